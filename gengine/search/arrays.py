@@ -1,0 +1,68 @@
+"""Array types, and the few array idioms that NumPy has no single call for."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def offsets_of(counts: Ints | list[int]) -> Ints:
+    """Where each run starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+
+
+def expand_runs(counts: Ints) -> tuple[Ints, Ints]:
+    """For runs of these lengths laid end to end: each element's run, and its place in that run."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - offsets_of(counts)[owner]
+
+
+def run_starts(values: Array) -> Bools:
+    """True where an element differs from the one before it."""
+    starts = np.ones(len(values), dtype=bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def best_per_group(groups: Array, scores: Array, limit: int | Ints) -> Ints:
+    """Indices of each group's `limit` best, by group and then best first. Ties go to the earlier one."""
+    order = np.lexsort((-scores, groups))
+    place = np.arange(len(order))
+    rank = place - np.maximum.accumulate(np.where(run_starts(groups[order]), place, 0))
+    return order[rank < (limit if isinstance(limit, int) else limit[order])]
+
+
+def top(scores: Array, limit: int) -> Ints:
+    """Indices of the `limit` best finite scores, best first. Ties go to the earlier one."""
+    floor = np.partition(scores, -limit)[-limit] if len(scores) > limit else -np.inf
+    kept = np.flatnonzero((scores >= floor) & (scores > -np.inf))
+    return kept[np.argsort(-scores[kept], kind="stable")[:limit]]
+
+
+def find_sorted(keys: Array, wanted: Array) -> Ints:
+    """The index of each wanted value in sorted `keys`, or -1."""
+    if not len(keys):
+        return np.full(wanted.shape, -1)
+    at = np.minimum(np.searchsorted(keys, wanted.astype(keys.dtype)), len(keys) - 1)
+    return np.where(keys[at] == wanted, at, -1)
+
+
+def mix(*columns: Array | int) -> NDArray[np.uint64]:
+    """A 64-bit hash of integer columns, the same on every machine."""
+    state = np.zeros(1, dtype=np.uint64)
+    for column in columns:
+        state = (state + np.asarray(column).astype(np.uint64) + np.uint64(1)) * _MULTIPLIER
+        state ^= state >> np.uint64(29)
+    return state
+
+
+def noise(*columns: Array | int) -> Floats:
+    """A repeatable number in [0, 1) for each combination of values."""
+    return (mix(*columns, 0) >> np.uint64(40)).astype(np.float32) / (1 << 24)
