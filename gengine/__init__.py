@@ -1,0 +1,54 @@
+"""gengine writes sentences to order: ranked, varied lines that meet every hard constraint of a spec."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gengine.errors import GengineError, InputError, NotFound, PackError, SpecError, Unsatisfiable
+
+if TYPE_CHECKING:
+    from gengine.generation.api import generate, iter_generate
+    from gengine.generation.results import Line, Results
+    from gengine.generation.scoring import score
+    from gengine.generation.spec import Spec, load_spec
+    from gengine.lm.parser.model import parse
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "generate": "generation.api",
+    "iter_generate": "generation.api",
+    "Line": "generation.results",
+    "Results": "generation.results",
+    "score": "generation.scoring",
+    "Spec": "generation.spec",
+    "load_spec": "generation.spec",
+    "parse": "lm.parser.model",
+}
+
+__all__ = [
+    "GengineError",
+    "InputError",
+    "Line",
+    "NotFound",
+    "PackError",
+    "Results",
+    "Spec",
+    "SpecError",
+    "Unsatisfiable",
+    "generate",
+    "iter_generate",
+    "load_spec",
+    "parse",
+    "score",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gengine' has no attribute {name!r}")
+    return getattr(import_module(f"gengine.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -54,6 +54,13 @@ def find_sorted(keys: Array, wanted: Array) -> Ints:
     return np.where(keys[at] == wanted, at, -1)
 
 
+def unit(vectors: Array) -> Floats:
+    """Rows scaled to length 1; a zero row stays zero."""
+    scaled = vectors.astype(np.float32)
+    scaled /= np.maximum(np.sqrt(np.einsum("...d,...d->...", scaled, scaled)), 1e-9)[..., None]
+    return scaled
+
+
 def mix(*columns: Array | int) -> NDArray[np.uint64]:
     """A 64-bit hash of integer columns, the same on every machine."""
     state = np.zeros(1, dtype=np.uint64)

@@ -1,0 +1,4 @@
+from gengine.cli.main import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

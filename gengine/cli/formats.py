@@ -1,0 +1,82 @@
+"""Rows of results, as a table, plain lines, JSONL or CSV."""
+
+import csv
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from gengine.cli.terminal import printable
+
+Row = dict[str, Any]
+_SMALLEST_SHARE_SHOWN = 0.005
+
+
+class Output:
+    """`columns` are those of CSV. With `explain`, a table and plain lines show the scores too."""
+
+    def __init__(self, name: str | None, columns: Sequence[str], explain: bool, in_a_pipe: str = "plain") -> None:
+        self._name = name or ("table" if sys.stdout.isatty() else in_a_pipe)
+        self._columns, self._explain = columns, explain
+        self._csv = csv.writer(sys.stdout, lineterminator="\n")
+        self._started = False
+
+    @property
+    def shows_errors(self) -> bool:
+        return self._name in ("jsonl", "csv")
+
+    def write(self, rows: Sequence[Row]) -> None:
+        if rows:
+            getattr(self, f"_write_{self._name}")(rows)
+            self._started = True
+            sys.stdout.flush()
+
+    def _write_jsonl(self, rows: Sequence[Row]) -> None:
+        for row in rows:
+            print(printable(json.dumps(row, ensure_ascii=False)))
+
+    def _write_csv(self, rows: Sequence[Row]) -> None:
+        self._csv.writerows([] if self._started else [self._columns])
+        self._csv.writerows([_cell(row.get(column)) for column in self._columns] for row in rows)
+
+    def _write_plain(self, rows: Sequence[Row]) -> None:
+        for row in rows:
+            lines = [row["text"], *(f"    {detail}" for detail in self._details(row))]
+            print(printable("\n".join(lines)), end="\n\n" if "\n" in row["text"] else "\n")
+
+    def _write_table(self, rows: Sequence[Row]) -> None:
+        from rich.console import Console
+        from rich.table import Column, Table
+        from rich.text import Text
+
+        title = Text(printable(str(rows[0]["id"]))) if rows[0].get("id") is not None else None
+        spaced = self._explain or "\n" in rows[0]["text"]
+        columns = (Column("#", justify="right", style="dim"), Column("score", justify="right", style="cyan"), Column("line"))
+        table = Table(*columns, box=None, title=title, title_justify="left", leading=0, padding=(0, 1, int(spaced), 1))
+        for number, row in enumerate(rows, 1):
+            text = Text(printable(row["text"]))
+            for detail in self._details(row):
+                text.append(f"\n{printable(detail)}", "red" if detail.startswith("breaks") else "dim")
+            table.add_row(str(row.get("rank", number)), f"{row['score']:.2f}", text)
+        Console().print(table)
+
+    def _details(self, row: Row) -> list[str]:
+        details = [f"breaks {violation}" for violation in row.get("violations", ())]
+        if self._explain:
+            shares = sorted(row["scores"].items(), key=lambda share: -share[1])
+            raw = {name: f" (raw {value:.2f})" for name, value in row["raw"].items() if "violations" in row}
+            shown = [f"{n} {share:+.2f}{raw.get(n, '')}" for n, share in shares if raw or abs(share) >= _SMALLEST_SHARE_SHOWN]
+            details += [f"{row['score']:.2f} = {', '.join(shown)}"]
+            details += [f"pattern: {row['pattern']}"] if row.get("pattern") else []
+        return details
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, dict):
+        return json.dumps(value)
+    if isinstance(value, list | tuple):
+        value = "; ".join(value)
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet would run such a cell as a formula.
+    return "'" + printable(value) if value.lstrip().startswith(("=", "+", "-", "@")) else printable(value)

@@ -1,0 +1,102 @@
+"""`gengine generate`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from gengine.cli.flags import spec_keys
+from gengine.cli.formats import Output, Row
+from gengine.cli.terminal import note
+from gengine.errors import GengineError, InputError, SpecError
+from gengine.generation import api
+from gengine.generation.results import Line
+from gengine.generation.spec import Spec, load_spec
+from gengine.generation.spec.loading import relative_to
+from gengine.lm.files import name_of, read_lines
+from gengine.search.parallel import chunked, parallel_map
+
+_COLUMNS = ("id", "rank", "text", "score", "scores")
+# Up to this many lines are ranked as a whole; more are streamed, each page in its own order.
+_RANKED_AS_A_WHOLE = 500
+_SPECS_PER_TASK = 8
+
+
+def generate(arguments: Namespace) -> int:
+    keys = spec_keys(arguments)
+    if arguments.batch:
+        return _batch(arguments, keys)
+    spec = load_spec(arguments.spec, **keys)
+    output = Output(arguments.format, _COLUMNS, arguments.explain)
+    author = api.author_for(spec)
+    for message in author.notes:
+        note(message)
+    written = 0
+    for page in author.pages() if spec.count > _RANKED_AS_A_WHOLE else [api.ranked(author)]:
+        output.write(_rows(spec.id, page, written + 1))
+        written += len(page)
+    if author.shortfall:
+        note(author.shortfall)
+    return 0
+
+
+def _rows(spec_id: object, lines: Iterable[Line], first_rank: int = 1) -> list[Row]:
+    return [
+        {"id": spec_id, "rank": rank, "text": line.text, "score": line.score, "scores": line.scores, "raw": line.raw, "pattern": line.pattern}
+        for rank, line in enumerate(lines, first_rank)
+    ]  # fmt: skip
+
+
+def _batch(arguments: Namespace, keys: dict[str, Any]) -> int:
+    """A line's keys replace the spec file's, and flags replace both."""
+    defaults = load_spec(arguments.spec).given() if arguments.spec else {}
+    load_spec(defaults, **keys)
+    output = Output(arguments.format, (*_COLUMNS, "error", "code"), arguments.explain, in_a_pipe="jsonl")
+    numbered = ((number, line) for number, line in enumerate(read_lines(arguments.batch), 1) if line.strip())
+    run = partial(_run_specs, arguments.batch, defaults, keys)
+    statuses = set()
+    for rows, messages, status in chain.from_iterable(parallel_map(run, chunked(numbered, _SPECS_PER_TASK), arguments.jobs)):
+        output.write(rows if output.shows_errors or not status else [])
+        for message in messages:
+            note(message)
+        statuses.add(status)
+    if not statuses:
+        raise InputError(f"{name_of(arguments.batch)} holds no spec")
+    return max(statuses)
+
+
+def _run_specs(
+    path: Path, defaults: dict[str, Any], keys: dict[str, Any], lines: list[tuple[int, str]]
+) -> list[tuple[list[Row], list[str], int]]:
+    """For each spec: its rows, its notes and its exit status."""
+    outcomes = []
+    for number, line in lines:
+        place, spec_id = f"{name_of(path)}:{number}", number
+        try:
+            given = relative_to(_json_object(line), path.parent)
+            spec_id = given["id"] if isinstance(given.get("id"), str | int) else number
+            spec: Spec = load_spec(load_spec(defaults, **given), **keys)
+            results = api.generate(spec)
+            messages = [f"{place}: {message}" for message in (*results.notes, results.shortfall) if message]
+            outcomes.append((_rows(spec_id if spec.id is None else spec.id, results), messages, 0))
+        except GengineError as error:
+            outcomes.append(([{"id": spec_id, "error": str(error), "code": error.code}], [f"{place}: {error}"], error.status))
+    return outcomes
+
+
+def _json_object(line: str) -> dict[str, Any]:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(mapping := dict(pairs)) < len(pairs):
+            raise ValueError("a key is given twice")
+        return mapping
+
+    try:
+        value = json.loads(line, object_pairs_hook=without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise SpecError(f"not valid JSON ({error}); a batch has one whole spec on each line") from None
+    if not isinstance(value, dict):
+        raise SpecError('expected one spec on the line, such as {"include": ["coffee"]}')
+    return value

@@ -1,0 +1,1 @@
+"""Writing lines to a spec."""

@@ -1,0 +1,85 @@
+"""Constraints that follow a line from left to right, keeping the set of places reached as bits of an integer."""
+
+import numpy as np
+
+from gengine.generation.spec.keys import FEET, MAX_METER_SYLLABLES
+from gengine.generation.spec.template import ONE, SOME, Template
+from gengine.generation.spec.values import Size
+from gengine.lm.grammar import MARKS
+from gengine.lm.lexicon import Lexicon
+from gengine.lm.lines import Lines
+from gengine.lm.tables import GAP, PAD
+from gengine.lm.traits import spelling_of
+from gengine.search.arrays import Bools
+
+_LONGEST_WORD = 8
+
+
+def beats_of(meter: str) -> int:
+    """A bit for each stressed syllable."""
+    beats = (FEET[meter] * MAX_METER_SYLLABLES)[:MAX_METER_SYLLABLES] if meter in FEET else meter
+    return sum(1 << at for at, beat in enumerate(beats) if beat == "/")
+
+
+class Meter:
+    """Bit n says that the line can be n syllables long so far. A named meter may stop anywhere."""
+
+    name = "meter"
+
+    def __init__(self, meter: str, syllables: Size | None, lexicon: Lexicon) -> None:
+        self.length = syllables or Size()
+        self.length = self.length if meter in FEET else Size(len(meter), len(meter))
+        last = min(self.length.max, MAX_METER_SYLLABLES)
+        self._ends = np.uint64(sum(1 << at for at in range(min(self.length.min, last + 1), last + 1)))
+        self._syllables = np.minimum(lexicon.trait("syllables"), 63).astype(np.uint64)
+        shapes, shape_of = np.unique(
+            lexicon.trait("stressed").astype(np.uint32) << 16 | lexicon.trait("unstressed"), return_inverse=True
+        )
+        beats = beats_of(meter)
+        starts = [
+            sum(1 << at for at in range(last + 1) if not (shape >> 16 & ~(beats >> at) or shape & 0xFFFF & beats >> at))
+            for shape in shapes.tolist()
+        ]
+        self.starts = np.array(starts, dtype=np.uint64)[shape_of]
+        """For each word, the syllables on which it can start."""
+
+    def allows(self, batch: Lines) -> Bools:
+        reached = np.ones(len(batch), dtype=np.uint64)
+        for words in batch.words.T[: batch.length.max()]:
+            after = (reached & self.starts[words]) << self._syllables[words]
+            if (gap := words == GAP).any():
+                spread = reached[gap] << np.uint64(1)
+                for doubling in range(_LONGEST_WORD.bit_length() - 1):
+                    spread |= spread << np.uint64(1 << doubling)
+                after[gap] = spread
+            reached = after
+        return reached & self._ends > 0
+
+
+class TemplateRule:
+    """Bit n says that the line so far can match the template's first n pieces."""
+
+    name = "template"
+
+    def __init__(self, template: Template, lexicon: Lexicon) -> None:
+        pieces, spelling = template.pieces, lexicon.trait("spelling")
+        self._end = 1 << len(pieces)
+        self._stretching = sum(1 << at for at, piece in enumerate(pieces) if piece.text == SOME)
+        self._word_fits = np.zeros(len(lexicon), dtype=np.int64)
+        self._mark_fits = np.zeros(len(MARKS), dtype=np.int64)
+        for at, piece in enumerate(pieces):
+            self._word_fits[slice(None) if piece.text in (ONE, SOME) else spelling == spelling_of(piece.text)] |= 1 << at
+            # The closing mark is the printer's to set, and an ellipsis may end on any mark.
+            free = at == len(pieces) - 1 or (not piece.mark and SOME in (piece.text, pieces[at + 1].text))
+            self._mark_fits[slice(None) if free else piece.mark] |= 1 << at
+        self._word_fits[GAP] = -1
+
+    def allows(self, batch: Lines) -> Bools:
+        # Open text sets each mark as it reaches it; a pattern's are fixed from the start.
+        decided = getattr(batch, "column", batch.length)
+        reached = np.ones(len(batch), dtype=np.int64)
+        for column in range(batch.length.max()):
+            words = batch.words[:, column]
+            fits = self._word_fits[words] & np.where(column < decided, self._mark_fits[batch.marks[:, column]], -1)
+            reached = np.where(words == PAD, reached, (reached & fits) << 1 | reached & self._stretching)
+        return reached & self._end > 0

@@ -1,0 +1,94 @@
+"""Constraints on how long a line is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gengine.generation.spec.values import Size
+from gengine.lm.grammar import MARKS
+from gengine.lm.lines import Lines, count_rows
+from gengine.search.arrays import Array, Bools, Ints
+
+_MARK_WIDTHS = np.array([len(mark) for mark in MARKS], dtype=np.uint8)
+
+
+@dataclass(frozen=True)
+class WordCount:
+    name: str
+    size: Size
+
+    def allows(self, batch: Lines) -> Bools:
+        return (batch.length >= self.size.min) & (batch.length <= self.size.max)
+
+
+class Total:
+    """A sum over the words, such as syllables. Each gap may add anything that an allowed word adds."""
+
+    def __init__(self, name: str, size: Size, values: Array, usable: Bools, weights: Array, owed: list[list[int]]) -> None:
+        """`owed` has, for each required entry, the least that each of its words can add."""
+        self.name, self.size, self.values = name, size, values
+        pool = values[usable] if usable.any() else np.ones(1, dtype=int)
+        least_typed = min((value for entry in owed for value in entry), default=255)
+        self.least, self.most = int(pool.min()), int(max(pool.max(), values[len(weights) :].max(initial=0)))
+        self.least = min(self.least, least_typed)
+        share = weights[usable[: len(weights)]] + 1e-9 if usable.any() else np.ones(1)
+        self.mean = float((pool * share).sum() / share.sum())
+        self.variance = float(((pool - self.mean) ** 2 * share).sum() / share.sum())
+        self._owed = [(sum(entry), len(entry)) for entry in owed]
+
+    def so_far(self, batch: Lines) -> Ints:
+        return count_rows(self.values[batch.words])
+
+    def committed(self, batch: Lines) -> tuple[Ints, Ints]:
+        """The sum with the required words still to come, and the gaps that they leave."""
+        total, gaps = self.so_far(batch), batch.gaps
+        for bit, (value, words) in enumerate(self._owed if batch.owed.any() else ()):
+            due = batch.owed >> bit & 1
+            total, gaps = total + due * value, gaps - due * words
+        return total, gaps
+
+    def allows(self, batch: Lines) -> Bools:
+        total, gaps = self.committed(batch)
+        reaches = total + batch.gaps * self.most + self.slack(batch) >= self.size.min
+        return reaches & (total + gaps * self.least <= self.size.max)
+
+    def completes(self, batch: Lines, rows: Ints, words: Ints) -> Bools:
+        """A quick test of words for a gap in these rows. It passes some that `allows` will refuse."""
+        size = self.so_far(batch)[rows] + self.values[words]
+        return (size <= self.size.max) & ((size + np.minimum(self.slack(batch), 1)[rows] >= self.size.min) | (batch.gaps[rows] > 1))
+
+    def slack(self, batch: Lines) -> Ints:
+        """How much more the gaps can add than their own words do."""
+        return np.zeros(len(batch), dtype=int)
+
+
+class Characters(Total):
+    """Words, spaces and marks, as printed."""
+
+    ending: str | None
+    takes_mark: Bools
+
+    def so_far(self, batch: Lines) -> Ints:
+        widths = _MARK_WIDTHS[batch.marks]
+        if self.ending is not None:
+            widths[np.arange(len(batch)), batch.length - 1] = len(self.ending)
+        return count_rows(self.values[batch.words] + widths * self.takes_mark[batch.words].astype(np.int16)) + batch.length - 1
+
+    def slack(self, batch: Lines) -> Ints:
+        # A gap may yet turn `a` into `an`, or bring a mark with it.
+        return batch.gaps * 3
+
+
+class Room:
+    """Enough gaps are left for the required words still to come."""
+
+    name = "include"
+
+    def __init__(self, word_counts: list[int]) -> None:
+        self._word_counts = word_counts
+
+    def needed(self, owed: Ints) -> Ints:
+        return sum(((owed >> bit & 1) * count for bit, count in enumerate(self._word_counts)), np.zeros_like(owed))
+
+    def allows(self, batch: Lines) -> Bools:
+        return self.needed(batch.owed) <= batch.gaps

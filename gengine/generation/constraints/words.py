@@ -1,0 +1,47 @@
+"""Constraints on which words may stand where."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gengine.lm.lexicon import Lexicon
+from gengine.lm.lines import Lines, count_rows
+from gengine.lm.tables import GAP, PAD
+from gengine.lm.traits import spelling_of
+from gengine.search.arrays import Bools
+
+
+@dataclass(frozen=True)
+class WordRule:
+    """Only the `allowed` words, anywhere in the line or at one position (from 1, or from -1 backwards)."""
+
+    name: str
+    allowed: Bools
+    position: int | None = None
+
+    def __post_init__(self) -> None:
+        self.allowed[GAP], self.allowed[PAD] = True, self.position is None
+
+    def allows(self, batch: Lines) -> Bools:
+        if self.position is None:
+            return count_rows(~self.allowed[batch.words]) == 0
+        return self.allowed[batch.word_at(self.position)]
+
+
+class Articles:
+    """`a` before a consonant and `an` before a vowel."""
+
+    name = "a/an"
+
+    def __init__(self, lexicon: Lexicon, takes_an: Bools) -> None:
+        spelling = lexicon.trait("spelling")
+        self._article = (spelling == spelling_of("a")) + (spelling == spelling_of("an")) * np.int8(2)
+        self._refuses = np.where(takes_an, 1, 2).astype(np.int8)
+        self._refuses[: GAP + 1] = -1
+        self._first_typed = lexicon.first_typed
+
+    def allows(self, batch: Lines) -> Bools:
+        first, second = batch.words[:, :-1], batch.words[:, 1:]
+        wrong = (self._article[first] == self._refuses[second]) & (batch.marks[:, :-1] == 0)
+        # Two words that the user typed together stand as typed: `plan a early`.
+        return count_rows(wrong & (np.minimum(first, second) < self._first_typed)) == 0

@@ -1,0 +1,119 @@
+"""How likely each state of the automaton is to end a whole sentence in exactly the words that are left."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gengine.generation.request import Request
+from gengine.generation.spec.template import SOME
+from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL
+from gengine.lm.grammar import COMMA, ENDS_SENTENCE, EXCLAMATION, MARKS, NAME, NO_MARK, POS_OF, QUESTION, STOP
+from gengine.lm.layers import Layer
+from gengine.lm.lines import Lines
+from gengine.lm.tables import GAP
+from gengine.search.arrays import Floats, Ints
+
+# A typed word or mark must go in even where the grammar has no edge for it, at these odds.
+BY_TAG, FROM_ANYWHERE, WRONG_MARK, UNFINISHED = 1e-2, 1e-5, 1e-3, 1e-8
+FREE = -1
+
+
+class Column(NamedTuple):
+    """What may be written in one column of a line."""
+
+    symbols: tuple[tuple[int, float], ...] | None
+    """The symbols that can be read, with the share of their words that are allowed; None for all."""
+    typed: bool
+    mark: int
+    """The mark that must follow, or FREE for a comma or none."""
+
+
+def mark_odds(wanted: int) -> Floats:
+    """For each mark that an edge has, its odds in a column that wants that one."""
+    odds = np.full(len(MARKS), 0.0 if wanted == FREE or ENDS_SENTENCE[wanted] else WRONG_MARK) * ~ENDS_SENTENCE
+    odds[[NO_MARK, COMMA] if wanted == FREE else wanted] = 1
+    if wanted in (STOP, EXCLAMATION):
+        odds[[STOP, EXCLAMATION]] = 1
+    if wanted > COMMA and not ENDS_SENTENCE[wanted]:
+        odds[COMMA] = 1
+    if wanted != FREE and ENDS_SENTENCE[wanted]:
+        odds[[NO_MARK, COMMA]] = WRONG_MARK
+    return odds
+
+
+class Lookahead:
+    def __init__(self, request: Request) -> None:
+        self._request, self._layer = request, request.pack.layers[0]
+        lexicon = request.lexicon
+        like = np.append(np.arange(lexicon.first_typed), [reading.like for reading in lexicon.typed]).astype(int)
+        by_word = ~lexicon.content & (POS_OF[lexicon.tag] != NAME) & (like < len(self._layer.words.text))
+        self.symbol: Ints = np.where(by_word, FIRST_WORD_SYMBOL + like, lexicon.tag)
+        self._free: dict[tuple[int, ...], tuple[tuple[int, float], ...] | None] = {}
+
+    def columns(self, outlines: Lines, row: int, readings: list[Ints]) -> tuple[Column, ...]:
+        request, length = self._request, int(outlines.length[row])
+        pieces = request.spec.template.pieces if request.spec.template else ()
+        stretches = [at for at, piece in enumerate(pieces) if piece.text == SOME]
+        before, after = (stretches[0] - 1, len(pieces) - stretches[-1] - 1) if stretches else (len(pieces), 0)
+        columns = []
+        for at, (word, mark) in enumerate(zip(outlines.words[row, :length], outlines.marks[row].tolist(), strict=False)):
+            if at == length - 1:
+                mark = QUESTION if "?" in (request.printer.ending or "") else STOP
+            elif not mark and before <= at < length - after:
+                mark = FREE
+            if word == GAP:
+                columns.append(Column(self._open_symbols(request.rules.rules_at(at, length)), False, mark))
+                continue
+            typed = readings[word - request.lexicon.first_typed]
+            symbols = {int(tag): BY_TAG for tag in request.lexicon.tag[typed]} | dict.fromkeys(self.symbol[typed].tolist(), 1.0)
+            columns.append(Column(tuple(symbols.items()), True, mark))
+        return tuple(columns)
+
+    def _open_symbols(self, position_rules: tuple[int, ...]) -> tuple[tuple[int, float], ...] | None:
+        rules, pack = self._request.rules, self._request.pack
+        if position_rules not in self._free and (position_rules or rules.anywhere):
+            allowed = np.logical_and.reduce([rules.usable, *(rules.at_position[at].allowed for at in position_rules)])
+            symbol, counts = self.symbol[: len(pack.count)], pack.count * pack.proposable
+            shares = np.bincount(symbol, counts * allowed[: len(counts)]) / np.maximum(np.bincount(symbol, counts), 1)
+            for word in np.flatnonzero(self._request.goals.required & rules.allowed):
+                if all(rules.at_position[at].allowed[word] for at in position_rules):
+                    shares[min(self.symbol[word], len(shares) - 1)] = 1
+            self._free[position_rules] = tuple((int(at), float(shares[at])) for at in np.flatnonzero(shares))
+        return self._free.get(position_rules)
+
+    def table(self, columns: tuple[Column, ...], width: int) -> Floats:
+        """log10 odds of finishing, for each number of words written and each state."""
+        table = np.full((width + 1, self._layer.automaton.states), -np.inf, dtype=np.float32)
+        odds = np.full(table.shape[1], UNFINISHED * columns[-1].typed)
+        odds[BETWEEN_SENTENCES] = 1
+        with np.errstate(divide="ignore"):
+            for written in range(len(columns), 0, -1):
+                table[written] = np.log10(odds)
+                # Lines of any length end alike when nothing is fixed, so that case is kept between requests.
+                plain = all(column.symbols is None for column in columns[written - 1 :])
+                odds = _plain_odds(self._layer, columns[written - 1 :]) if plain else _step_back(self._layer, columns[written - 1], odds)
+        return table
+
+
+@lru_cache(maxsize=256)
+def _plain_odds(layer: Layer, columns: tuple[Column, ...]) -> Floats:
+    after = _plain_odds(layer, columns[1:]) if columns[1:] else np.arange(layer.automaton.states) == BETWEEN_SENTENCES
+    return _step_back(layer, columns[0], after)
+
+
+def _step_back(layer: Layer, column: Column, after: Floats) -> Floats:
+    automaton = layer.automaton
+    shares = np.zeros(FIRST_WORD_SYMBOL + len(layer.words.text))
+    if column.symbols is None:
+        shares[np.flatnonzero(POS_OF < NAME)] = shares[FIRST_WORD_SYMBOL:] = 1
+    elif column.symbols:
+        symbols, values = zip(*column.symbols, strict=True)
+        shares[list(symbols)] = values
+    edges = np.flatnonzero((shares > 0)[automaton.symbol])
+    through = automaton.probability[edges] * shares[automaton.symbol[edges]] * mark_odds(column.mark)[automaton.mark[edges]]
+    restarts = column.mark != FREE and ENDS_SENTENCE[column.mark]
+    odds = np.bincount(automaton.state[edges], through * after[automaton.target[edges]], automaton.states)
+    if restarts and column.typed:
+        odds += UNFINISHED * after[BETWEEN_SENTENCES]
+    return odds + FROM_ANYWHERE * odds[ANYWHERE] * column.typed

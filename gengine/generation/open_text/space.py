@@ -1,0 +1,138 @@
+"""Extends a line by one word, one edge of the automaton and one mark."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gengine.generation.open_text.lookahead import BY_TAG, FREE, FROM_ANYWHERE, Column, Lookahead, mark_odds
+from gengine.generation.open_text.proposals import Proposals, Successions
+from gengine.generation.open_text.state import OpenLines, add_arcs
+from gengine.generation.request import Request
+from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES
+from gengine.lm.grammar import ENDS_SENTENCE, PREPOSITIONS, REL
+from gengine.lm.lines import Lines
+from gengine.lm.tables import GAP
+from gengine.scorers.syntax import usage_values
+from gengine.search.arrays import Array, Bools, Floats, Ints, best_per_group, expand_runs, mix
+from gengine.search.protocols import Expansion
+
+_LOOKAHEAD_WEIGHT = 0.7
+_USAGE_WEIGHT = 2.0
+_EDGES_PER_WORD = 2
+
+
+class OpenTextSpace:
+    """A group is one strand's lines that owe the same number of required entries, so that all make progress."""
+
+    def __init__(self, request: Request, strands: Lines, lookahead: Lookahead, appeal: Floats, breadth: int) -> None:
+        self._request, self._strands, self._symbol, self._breadth = request, strands, lookahead.symbol, breadth
+        self._automaton, self._appeal = request.pack.layers[0].automaton, appeal
+        lexicon = request.lexicon
+        readings = [np.zeros(0, dtype=int)] * len(lexicon.typed)
+        self._rest = np.zeros((len(lexicon.typed) + 1, strands.words.shape[1] + 1), dtype=int)
+        """For a typed word that opens a phrase, the words after it. The last row serves all other words."""
+        self._joined = ~request.printer.takes_mark
+        for option in (option for requirement in request.requirements for option in requirement.options):
+            for words in option:
+                self._joined[list(words)] |= words is not option[-1]
+                for word in words:
+                    readings[word - lexicon.first_typed] = np.array(words)
+            rest = [words[0] for words in option[1 : self._rest.shape[1] + 1]]
+            self._rest[np.array(option[0]) - lexicon.first_typed, : len(rest)] = rest
+        self._successions = Successions(request, appeal, readings)
+        self._prepositions = np.full(len(lexicon), REL["other"])
+        for preposition in PREPOSITIONS:
+            self._prepositions[list(lexicon.spelled(preposition))] = REL[f"prep:{preposition}"]
+
+        lengths, rows, self._layout = np.unique(strands.length, return_index=True, return_inverse=True)
+        self._columns: list[tuple[Column, ...]] = [lookahead.columns(strands, row, readings) for row in rows]
+        self._odds = np.stack([lookahead.table(columns, lengths.max()) for columns in self._columns])
+
+    def start(self) -> OpenLines:
+        strands, size = self._strands, len(self._strands)
+        zeros, blank = np.zeros(size, dtype=int), np.zeros(strands.words.shape, dtype=np.uint8)
+        return OpenLines(
+            np.arange(size), strands.words, strands.marks, strands.length, strands.owed, strands.skeletons,
+            column=zeros, strand=np.arange(size), state=zeros + BETWEEN_SENTENCES, gain=np.zeros(size),
+            recent=np.tile([-1, -1, -1, REL["other"], 0], (size, 1)), heads=blank, relations=blank, usage=blank,
+        )  # fmt: skip
+
+    def finished(self, batch: OpenLines) -> Bools:
+        return batch.column == batch.length
+
+    def keys(self, batch: OpenLines) -> Array:
+        """Not quite the whole future: merging lines that end alike keeps the beam varied."""
+        column = int(batch.column.max(initial=1))
+        ending = self._request.lexicon.token[batch.words[:, max(column - 2, 0) : column]]
+        return mix(batch.state, batch.owed, *ending.T, *(total.so_far(batch) for total in self._request.rules.totals))
+
+    def extend(self, batch: OpenLines) -> Expansion[OpenLines]:
+        column, automaton, lexicon = int(batch.column[0]), self._automaton, self._request.lexicon
+        proposals = self._possible(batch, column, self._successions.propose(batch, column))
+        source, edge, gain = self._edges(batch, proposals)
+        row, word, mark = proposals.rows[source], proposals.words[source], automaton.mark[edge]
+
+        layout = self._layout[batch.strand[row]]
+        wanted = np.array([columns[min(column, len(columns) - 1)].mark for columns in self._columns])
+        odds = np.stack([mark_odds(int(mark)) for mark in wanted])[layout, mark]
+        odds *= ~self._joined[word] | (mark == 0) | (wanted[layout] > 0)
+        mark = np.where(wanted[layout] == FREE, mark, wanted[layout])
+        # Only a typed word may close a sentence that the grammar finds unfinished.
+        odds *= (word >= lexicon.first_typed) | ~ENDS_SENTENCE[mark] | (automaton.target[edge] == BETWEEN_SENTENCES)
+        target = np.where(ENDS_SENTENCE[mark], BETWEEN_SENTENCES, automaton.target[edge])
+        with np.errstate(divide="ignore"):
+            gain += np.log10(odds) + automaton.choice[edge] + _USAGE_WEIGHT * usage_values(lexicon, word, automaton.usage[edge])
+        before = self._odds[layout, column, batch.state[row]] if column else 0
+        gain += _LOOKAHEAD_WEIGHT * (self._odds[layout, column + 1, target] - before)
+
+        estimate = gain + proposals.guess[source] + self._appeal[word]
+        live = np.flatnonzero(estimate > -np.inf)
+        live = live[best_per_group(source[live], estimate[live], _EDGES_PER_WORD)]
+        breadth = self._breadth * (4 if self._request.rules.meter else 1)
+        live = live[best_per_group(row[live] * 2 + (word[live] >= lexicon.first_typed), estimate[live], breadth)]
+        row, word, edge = row[live], word[live], edge[live]
+
+        children = batch.take(row)
+        owed = children.owed & ~np.where(children.words[:, column] == GAP, self._request.goals.required[word], 0)
+        self._write(children, column, word)
+        children.marks[:, column], children.usage[:, column] = mark[live], automaton.usage[edge]
+        add_arcs(children, column, automaton.dependency[edge], lexicon, self._prepositions)
+        group = children.strand * 64 + np.bitwise_count(owed)
+        children = replace(children, group=group, owed=owed, column=children.column + 1, state=target[live].astype(int), gain=gain[live])
+        return Expansion(row, word, children)
+
+    def _phrase_of(self, words: Ints) -> Ints:
+        return self._rest[np.where(words >= self._request.lexicon.first_typed, words - self._request.lexicon.first_typed, -1)]
+
+    def _possible(self, batch: OpenLines, column: int, proposals: Proposals) -> Proposals:
+        """Drop what the rules would refuse anyway, before it takes a better word's place."""
+        rows, words, _ = proposals
+        rules, required = self._request.rules, self._request.goals.required[words]
+        fits = rules.fits_position(words, np.array(column), batch.length[rows])
+        open_place = batch.words[rows, column] == GAP
+        fits &= (required > 0) | (rules.room.needed(batch.owed) < batch.gaps)[rows] | ~open_place
+        for total in rules.totals:
+            fits &= ~open_place | total.completes(batch, rows, words)
+        if len(phrases := np.flatnonzero(self._phrase_of(words)[:, 0])) if self._rest.any() else False:
+            rest = self._phrase_of(words[phrases])
+            ahead = np.pad(batch.words[rows[phrases], column + 1 :], ((0, 0), (0, column + 2)))
+            fits[phrases] &= ((rest == 0) | (ahead == GAP)).all(axis=1)
+        return Proposals(*(array[fits] for array in proposals))
+
+    def _edges(self, batch: OpenLines, proposals: Proposals) -> tuple[Ints, Ints, Floats]:
+        """For each way to read a proposed word: the proposal, the edge, and log10 of the odds of that way."""
+        lexicon, state = self._request.lexicon, batch.state[proposals.rows]
+        typed = np.flatnonzero(proposals.words >= lexicon.first_typed)
+        tags = lexicon.tag[proposals.words[typed]]
+        source = np.concatenate([np.arange(len(state)), typed, typed])
+        states = np.concatenate([state, state[typed], np.full(len(typed), ANYWHERE)])
+        first, count = self._automaton.edges(states, np.concatenate([self._symbol[proposals.words], tags, tags]))
+        odds = np.repeat(np.log10([1, BY_TAG, FROM_ANYWHERE]), [len(state), len(typed), len(typed)])
+        way, offset = expand_runs(count)
+        return source[way], first[way] + offset, odds[way]
+
+    def _write(self, lines: OpenLines, column: int, words: Ints) -> None:
+        lines.words[:, column] = words
+        if self._rest.any():
+            rest = self._phrase_of(words)[:, : lines.words.shape[1] - column - 1]
+            lines.words[:, column + 1 :] = np.where(rest, rest, lines.words[:, column + 1 :])

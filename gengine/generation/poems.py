@@ -1,0 +1,130 @@
+"""Poems: one search a line, with the topic, the rhymes and the words already used carried along."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from gengine.errors import NotFound, Unsatisfiable
+from gengine.generation.constraints.assembly import Surroundings
+from gengine.generation.feasibility import possible_outlines
+from gengine.generation.request import Request
+from gengine.generation.results import Line
+from gengine.generation.spec import Spec
+from gengine.generation.spec.keys import Required, Rhyme
+from gengine.generation.wording import holds
+from gengine.generation.writer import PAGE, Writer
+from gengine.lm.lexicon import Speller
+from gengine.lm.pack import load_pack
+from gengine.lm.printed import folded_words
+from gengine.scorers.registry import TextScorer
+
+_ATTEMPTS = 4
+_CHOICES_PER_LINE = 3
+_REMEMBERED_LINES = 400
+
+
+def line_spec(poem: Spec, own: Mapping[str, Any]) -> Spec:
+    """A line inherits the poem's keys, but not its `include`, which may land in any line. Exclusions add up."""
+    inherited = {"style": poem.style or ("verse" if poem.pack is None else None), "include": ()}
+    keys = inherited | dict(own) | {"exclude": poem.exclude + own.get("exclude", ())}
+    return replace(poem, **keys, lines=(), rhyme_scheme=None)
+
+
+def rhyme_partners(poem: Spec, index: int) -> list[int]:
+    scheme = poem.rhyme_scheme or "-" * len(poem.lines)
+    return [at for at, letter in enumerate(scheme) if letter == scheme[index] != "-" and at != index]
+
+
+class PoemWriter:
+    def __init__(self, spec: Spec, functions: Mapping[str, TextScorer]) -> None:
+        self._spec, self._functions = spec, functions
+        self._given = {at: line["text"] for at, line in enumerate(spec.lines) if "text" in line}
+        self._open = {at: line_spec(spec, line) for at, line in enumerate(spec.lines) if "text" not in line}
+        self._earlier: list[str] = []
+        self.shortfall: str | None = None
+        self.notes: list[str] = []
+        if not self._open:
+            raise Unsatisfiable("lines cannot be met: every line is given as text, so there is nothing to write", ["lines"])
+        for at, line in self._open.items():
+            self._check(line, f"line {at + 1}")
+        owed = [entry for entry in spec.include if not any(holds(text, entry) for text in self._given.values())]
+        self._homes = {entry: self._homes_of(entry) for entry in owed}
+
+    def _check(self, line: Spec, name: str) -> None:
+        try:
+            request = Request(line, self._functions)
+            possible_outlines(request)
+        except Unsatisfiable as error:
+            raise Unsatisfiable(f"{name}: {error}", error.keys) from None
+        self.notes += [note for note in request.notes if note not in self.notes]
+
+    def _homes_of(self, entry: Required) -> list[int]:
+        """The lines that have room for one of the poem's required entries."""
+        homes, errors = [], []
+        for at, line in self._open.items():
+            try:
+                self._check(replace(line, include=(*line.include, entry)), "in every line")
+                homes.append(at)
+            except Unsatisfiable as error:
+                errors.append(error)
+        if not homes:
+            raise errors[0]
+        return homes
+
+    def pages(self) -> Iterator[list[Line]]:
+        page: list[Line] = []
+        written = failures = 0
+        while written < self._spec.count and failures < _ATTEMPTS + written:
+            try:
+                page.append(self._poem(written + failures))
+                written += 1
+            except (NotFound, Unsatisfiable) as error:
+                failures, reason = failures + 1, error
+            if len(page) == PAGE:
+                yield sorted(page, key=lambda poem: -poem.score)
+                page = []
+        if not written:
+            raise NotFound(f"no poem was found in this search: {reason}")
+        yield sorted(page, key=lambda poem: -poem.score)
+        if written < self._spec.count:
+            self.shortfall = f"found {written} of {self._spec.count} poems: {reason}"
+
+    def _poem(self, attempt: int) -> Line:
+        texts, lines = dict(self._given), []
+        homes = {entry: places[(attempt + at * 2) % len(places)] for at, (entry, places) in enumerate(self._homes.items())}
+        # A line with a rhyme of its own goes first, so that its partners follow it.
+        for at in sorted(self._open, key=lambda at: self._open[at].rhyme is None):
+            spec = self._open[at]
+            spec = replace(spec, include=(*spec.include, *(entry for entry, home in homes.items() if home == at)))
+            lines.append(self._line(spec, at, texts, attempt))
+            texts[at] = lines[-1].text
+        self._earlier = [*self._earlier, *(line.text for line in lines)][-_REMEMBERED_LINES:]
+        return Line.mean("\n".join(texts[at] for at in sorted(texts)), lines)
+
+    def _line(self, spec: Spec, index: int, texts: dict[int, str], attempt: int) -> Line:
+        partners = rhyme_partners(self._spec, index)
+        endings = [folded_words(texts[at])[-1] for at in partners if at in texts]
+        used = [word for text in texts.values() for word in self._content_words(text)]
+        wanted = [wording.text for entry in self._spec.include for wording in entry.any]
+        spec = replace(
+            spec,
+            topic=(*spec.topic, *wanted) or tuple(used[:4]),
+            unlike=(*spec.unlike, *self._earlier, *texts.values()),
+            count=_CHOICES_PER_LINE,
+            seed=(spec.seed + attempt * 1009 + index) % 2**63,
+        )
+        kind = spec.rhyme.kind if spec.rhyme else "perfect"
+        reserved = [word for entry in self._spec.include for word in self._content_words(str(entry))]
+        rhymes = tuple(Rhyme(word, kind) for word in endings)
+        surroundings = Surroundings(rhymes, bool(partners) and not rhymes and not spec.rhyme, (*used, *reserved))
+        request = Request(spec, self._functions, surroundings=surroundings)
+        return next(Writer(request).pages())[0]
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(load_pack(self._spec.pack), self._spec.pronounce, self._spec.placeholders)
+
+    def _content_words(self, text: str) -> list[str]:
+        content = self._speller.pack.content
+        return [word for word in folded_words(text) if content[self._speller.readings(word)[0].lexeme]]

@@ -1,0 +1,71 @@
+"""From words and marks to text."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from gengine.generation.spec import Spec
+from gengine.lm.grammar import ENDS_SENTENCE, MARKS, TAG
+from gengine.lm.lexicon import Lexicon
+from gengine.lm.lines import Lines
+from gengine.lm.printed import PLACEHOLDER
+from gengine.lm.tables import GAP
+from gengine.lm.traits import is_vowel_sound
+from gengine.search.arrays import Ints
+
+_SMALL_WORDS = frozenset("a an the and but or nor as at by for in of on to".split())
+_OWN_MARKS = tuple(",.!?;:…")
+
+
+class Printer:
+    def __init__(self, spec: Spec, lexicon: Lexicon, verbatim: Collection[int]) -> None:
+        self._lexicon, self._case, self._verbatim = lexicon, spec.case, verbatim
+        self.ending = {"auto": None, "none": ""}.get(spec.end, spec.end)
+        """What replaces a line's own closing mark, if anything does."""
+        self.takes_mark = np.ones(len(lexicon), dtype=bool)
+        """False for a word that was typed with a mark of its own, such as `Yahoo!`."""
+        self.takes_mark[lexicon.first_typed :] = [not reading.text.endswith(_OWN_MARKS) for reading in lexicon.typed]
+        pack = lexicon.pack
+        articles = [[word for word in pack.find(text) if pack.tag[word] == TAG["DT"]] for text in ("a", "an")]
+        self._articles = (articles[0][0], articles[1][0]) if all(articles) else None
+        self.takes_an = is_vowel_sound(lexicon.trait("first_sound"))
+
+    def with_articles(self, words: Ints) -> Ints:
+        """Make each `a` or `an` agree with the next word, in place. Before a gap it is `a`."""
+        if self._articles:
+            a, an = self._articles
+            row, column = np.nonzero((words[:, :-1] == a) | (words[:, :-1] == an))
+            words[row, column] = np.where(self.takes_an[words[row, column + 1]], an, a)
+        return words
+
+    def texts(self, lines: Lines) -> list[str]:
+        rows = zip(lines.words.tolist(), lines.marks.tolist(), lines.length.tolist(), strict=True)
+        return [self.text(words[:length], marks[:length]) for words, marks, length in rows]
+
+    def text(self, words: list[int], marks: list[int]) -> str:
+        printed = []
+        opens = True
+        for at, (word, mark) in enumerate(zip(words, marks, strict=True), 1):
+            text = "_" if word == GAP else self._lexicon.text(word)
+            text = text if word in self._verbatim else self._cased(text, opens, at == len(words))
+            after = self.ending if at == len(words) and self.ending is not None else MARKS[mark]
+            printed.append(text + after if self.takes_mark[word] else text)
+            opens = bool(ENDS_SENTENCE[mark])
+        return " ".join(printed)
+
+    def _cased(self, text: str, opens: bool, closes: bool) -> str:
+        if "{" in text and PLACEHOLDER.search(text):
+            return text
+        if self._case in ("lower", "upper"):
+            cased = text.lower() if self._case == "lower" else text.upper()
+        elif self._case == "title" and (opens or closes or text not in _SMALL_WORDS):
+            cased = "-".join(map(_capitalized, text.split("-")))
+        else:
+            cased = _capitalized(text) if opens else text
+        # Characters are counted before casing, which turns ß into SS.
+        return cased if len(cased) == len(text) else text
+
+
+def _capitalized(text: str) -> str:
+    return re.sub(r"\w", lambda first: first.group().upper(), text, count=1)

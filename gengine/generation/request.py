@@ -1,0 +1,146 @@
+"""A spec resolved against its pack: everything that the spaces share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gengine.errors import PackError, likely_mend
+from gengine.generation.constraints import Rules
+from gengine.generation.constraints.sequences import beats_of
+from gengine.generation.constraints.assembly import ALONE, Surroundings
+from gengine.generation.printing import Printer
+from gengine.generation.requirements import RequirementReader
+from gengine.generation.spec import Spec
+from gengine.generation.spec.values import BadValue
+from gengine.lm.grammar import MARKS, NAME, POS_OF
+from gengine.lm.lexicon import Lexicon, Reading, Speller
+from gengine.lm.lines import Lines
+from gengine.lm.ngram import load_kenlm
+from gengine.lm.pack import Pack, load_pack
+from gengine.lm.printed import core, folded_words, parts
+from gengine.lm.tables import NAME_LEXEME
+from gengine.scorers.base import Goals, LineScorer
+from gengine.scorers.registry import SCORERS, TextScorer, choose_weights, installed_scorers
+from gengine.scorers.text_function import TextFunction
+from gengine.search.arrays import Floats
+from gengine.search.battery import Battery
+from gengine.search.protocols import Scorer
+
+
+class Request:
+    def __init__(
+        self,
+        spec: Spec,
+        functions: Mapping[str, TextScorer],
+        also_typed: Sequence[Reading] = (),
+        surroundings: Surroundings = ALONE,
+    ) -> None:
+        """`also_typed` are the words of a line to be scored; they take the last numbers of the lexicon."""
+        if spec.template and spec.template.pieces[-1].mark and spec.end == "auto":
+            spec = replace(spec, end=MARKS[spec.template.pieces[-1].mark].strip())
+        self.spec, self.pack = spec, load_pack(spec.pack)
+        self.notes: list[str] = []
+        self.speller = Speller(self.pack, spec.pronounce, spec.placeholders)
+        reader = RequirementReader(spec, self.speller)
+        self.requirements = reader.requirements
+        self.lexicon = Lexicon(self.speller, [*reader.typed, *also_typed])
+
+        required, verbatim = np.zeros(len(self.lexicon), dtype=np.int64), set()
+        for bit, requirement in enumerate(self.requirements):
+            for word in (word for option in requirement.options for words in option for word in words):
+                required[word] |= 1 << bit
+                typed = self.lexicon.text(word) in requirement.label and not self.lexicon.text(word).islower()
+                if typed and (requirement.key == "include" or POS_OF[self.lexicon.tag[word]] == NAME):
+                    verbatim.add(word)
+        if also_typed:
+            spelling, start = self.lexicon.trait("spelling"), self.lexicon.first_typed
+            same = spelling[len(required) - len(also_typed) :, None] == spelling[start:]
+            required[-len(also_typed) :] = np.bitwise_or.reduce(same * required[start:], axis=1)
+        self._note_guesses()
+        self.printer = Printer(spec, self.lexicon, verbatim)
+        self.rules = Rules(spec, self.speller, self.lexicon, self.printer, self.requirements, surroundings)
+
+        self.style = spec.style or self.pack.default_style
+        if self.style not in self.pack.styles:
+            raise spec.where(BadValue(f"{self.style!r} is not in the pack; {likely_mend(self.style, self.pack.styles)}", "style"))
+        self.goals = Goals(
+            self.lexicon,
+            self.pack.styles[self.style],
+            [(_own_kenlm(spec.kenlm), 1.0)] if spec.kenlm else self.pack.ngram_models,
+            required,
+            len(self.requirements),
+            self._topic_lexemes(),
+            spec.emotion,
+            spec.color,
+            beats_of(spec.meter) if spec.meter else 0,
+        )
+        asked = [name for name, wanted in (("emotion", spec.emotion), ("color", spec.color), ("stress", spec.meter)) if wanted]
+        self.weights = choose_weights(self.style, [*asked, *spec.sounds], dict.fromkeys(functions, 1.0) | dict(spec.weights))
+        self.scorers = self._scorers(functions)
+        self.battery = Battery(self.scorers, self.weights)
+
+    def _scorers(self, functions: Mapping[str, TextScorer]) -> dict[str, Scorer[Lines]]:
+        for name in functions:
+            if name in SCORERS or not callable(functions[name]):
+                raise BadValue(f"{name} must be a function of the line, under a name that no built-in scorer has", "scorers")
+        for name in self.spec.weights.keys() - SCORERS.keys() - functions.keys():
+            if name not in installed_scorers():
+                mend = likely_mend(name, [*SCORERS, *functions, *installed_scorers()])
+                raise self.spec.where(BadValue(f"unknown scorer; {mend}", "weights", name))
+        scorers: dict[str, Scorer[Lines]] = {n: kind(self.goals) for n, kind in SCORERS.items() if n in self.weights}
+        for name in (name for name in self.weights if name not in SCORERS):
+            scorers[name] = TextFunction(name, functions.get(name) or installed_scorers()[name](), lambda lines: self.printer.texts(lines))
+        return scorers
+
+    @cached_property
+    def appeal(self) -> Floats:
+        """About what each word would add to a line's score, whatever its place."""
+        appeal = np.zeros(len(self.lexicon), dtype=np.float32)
+        for name, scorer in self.scorers.items():
+            if isinstance(scorer, LineScorer) and (values := scorer.appeal()) is not None:
+                appeal += np.float32(self.weights[name]) * values
+        return appeal
+
+    def _note_guesses(self) -> None:
+        spec = self.spec
+        heard = [reading.text for reading in self.lexicon.typed] if spec.syllables or spec.meter or spec.rhyme or spec.sounds else []
+        for word in dict.fromkeys(map(core, [*heard, *([spec.rhyme.word] if spec.rhyme else [])])):
+            if self.speller.is_guessed(word):
+                phones = " ".join(self.speller.pronunciations(word)[0])
+                self.notes.append(f'guessed that {word} is said "{phones}"; set it under pronounce if that is wrong')
+
+    def _topic_lexemes(self) -> list[int]:
+        lexemes = []
+        for entry in self.spec.topic:
+            found = [lexeme for word in folded_words(entry) for lexeme in _lexemes_of(word, self.speller)]
+            content = [lexeme for lexeme in found if self.pack.content[lexeme] or self.pack.pos[lexeme] == NAME]
+            lexemes += content or found
+            if not found:
+                self.notes.append(f"the pack does not know the topic {entry!r}; add a commoner word for it")
+        return list(dict.fromkeys(lexemes))
+
+
+def _lexemes_of(word: str, speller: Speller) -> list[int]:
+    """A word's own lexeme, or else those of its parts: `skincare` is skin and care."""
+    pack: Pack = speller.pack
+    if known := [reading.lexeme for reading in speller.readings(word) if reading.lexeme > NAME_LEXEME]:
+        return known[:1]
+    splits = [parts(word)] + [[word[:cut], word[cut:]] for cut in range(3, len(word) - 2)]
+    found = [[max(pack.find(piece), key=lambda w: pack.count[w], default=0) for piece in split] for split in splits]
+    best = max(found, key=lambda words: pack.count[words].min(initial=1e9))
+    return [int(pack.lexeme[piece]) for piece in best] if all(best) and pack.count[best].min(initial=1e9) > 100 else []
+
+
+def _own_kenlm(path: Path) -> Any:
+    if not path.is_file():
+        raise PackError(f"cannot read the KenLM file {path}: no such file")
+    return _cached_kenlm(path.resolve(), path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _cached_kenlm(path: Path, version: int) -> Any:
+    return load_kenlm(path)

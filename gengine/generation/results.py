@@ -1,0 +1,50 @@
+"""What generation and scoring return."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from gengine.search.arrays import Floats
+from gengine.search.battery import Battery
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    score: float
+    scores: dict[str, float]
+    """Each scorer's weighted share. The shares add up to `score`."""
+    raw: dict[str, float]
+    """Each scorer's value before weighting."""
+    pattern: str | None = None
+    """What the line keeps of the pattern that it grew from; None for open text."""
+    violations: tuple[str, ...] = ()
+    """The hard constraints that the line breaks, each as `key: how`. Generated lines have none."""
+
+    @classmethod
+    def of(cls, text: str, battery: Battery[Any], raw: Floats, **more: Any) -> "Line":
+        shares = dict(zip(battery.names, (raw * battery.weights + 0.0).tolist(), strict=True))
+        return cls(text, sum(shares.values()), shares, dict(zip(battery.names, (raw + 0.0).tolist(), strict=True)), **more)
+
+    @classmethod
+    def mean(cls, text: str, lines: list["Line"], **more: Any) -> "Line":
+        """A poem scores the mean of its lines."""
+        names = list(dict.fromkeys(name for line in lines for name in line.scores))
+        shares = {name: fmean(line.scores.get(name, 0) for line in lines) for name in names}
+        raw = {name: fmean(line.raw.get(name, 0) for line in lines) for name in names}
+        return cls(text, sum(shares.values()), shares, raw, **more)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Results(list[Line]):
+    """Lines, best first."""
+
+    def __init__(self, lines: Iterable[Line], shortfall: str | None = None, notes: Iterable[str] = ()) -> None:
+        super().__init__(lines)
+        self.shortfall = shortfall
+        """Why there are fewer lines than were asked for, if there are."""
+        self.notes = list(notes)
+        """What the user should know, such as a guessed pronunciation."""

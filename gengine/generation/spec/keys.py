@@ -1,0 +1,201 @@
+"""Readers for the keys that have a structure of their own."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from gengine.errors import InputError
+from gengine.generation.spec.values import BadValue, at, choice, listed, number, pairs, record, shown, text, whole
+from gengine.lm.files import read_lines
+from gengine.lm.morphology import INFLECTIONS
+from gengine.lm.phonetics import PHONES, Phones, is_vowel
+from gengine.lm.printed import PLACEHOLDER, base_letters, core, fold
+from gengine.lm.traits import MAX_WORD_CHARACTERS
+
+MAX_WORDS = 40
+MAX_LISTED = 200_000
+MAX_METER_SYLLABLES = 62
+FEET = {"iambic": "x/", "trochaic": "/x", "anapestic": "xx/", "dactylic": "/xx"}
+_LINE_FEET = {"dimeter": 2, "trimeter": 3, "tetrameter": 4, "pentameter": 5, "hexameter": 6}
+_POS_ALIASES = {"n": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"}
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One way to meet an entry of `include`."""
+
+    text: str
+    inflects: bool = False
+    pos: str | None = None
+
+
+@dataclass(frozen=True)
+class Required:
+    any: tuple[Wording, ...]
+
+    def __str__(self) -> str:
+        return " or ".join(wording.text for wording in self.any)
+
+
+@dataclass(frozen=True)
+class Rhyme:
+    word: str
+    kind: str = "perfect"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    top: int | None = None
+    words: tuple[str, ...] = ()
+
+
+def phrase(value: object) -> str:
+    # YAML reads an unquoted {town} as a mapping with an empty value.
+    if isinstance(value, Mapping) and len(value) == 1 and next(iter(value.values())) in ("", None):
+        value = f"{{{next(iter(value))}}}"
+    runs = text(value).split()
+    if not any(map(core, runs)):
+        raise BadValue(f"{shown(value)} holds no word")
+    if len(runs) > MAX_WORDS or max(map(len, runs)) > MAX_WORD_CHARACTERS:
+        raise BadValue(f"over the limit of {MAX_WORDS} words of {MAX_WORD_CHARACTERS} characters")
+    return " ".join(runs)
+
+
+def word(value: object) -> str:
+    if " " in (result := phrase(value)):
+        raise BadValue(f"expected one word, not {shown(value)}")
+    return result
+
+
+def required(value: object) -> Required:
+    if isinstance(value, Required):
+        return value
+    if not isinstance(value, Mapping) or list(value.values()) in ([""], [None]):
+        return Required((Wording(phrase(value)),))
+    given = record(value, ("word", "lemma", "any", "pos"))
+    kinds = [key for key in given if key != "pos"]
+    if len(kinds) != 1:
+        raise BadValue("give one of word, lemma and any")
+    with at("pos"):
+        pos = choice(given["pos"], INFLECTIONS, _POS_ALIASES) if "pos" in given else None
+    with at(kinds[0]):
+        if "any" not in given:
+            return Required((Wording(phrase(given[kinds[0]]), "lemma" in given, pos),))
+        wordings = [wording for entry in listed(given["any"], required, 200) for wording in entry.any]
+        if not wordings:
+            raise BadValue("the list is empty")
+        return Required(tuple(Wording(w.text, w.inflects, w.pos or pos) for w in wordings))
+
+
+def lines_of(value: object) -> tuple[str, ...]:
+    """A list of lines, or `{file: PATH}`."""
+    if not isinstance(value, Mapping):
+        return listed([value] if isinstance(value, str) else value, text, MAX_LISTED)
+    lines = []
+    try:
+        for line in read_lines(Path(str(record(value, ["file"]).get("file", "")))):
+            lines.append(line)
+            if len(lines) > MAX_LISTED:
+                raise BadValue(f"the file has over {MAX_LISTED:,} lines")
+    except InputError as error:
+        raise BadValue(str(error)) from None
+    return tuple(line for line in lines if line.strip())
+
+
+def vocabulary(value: object) -> Vocabulary:
+    if isinstance(value, Vocabulary):
+        return value
+    if isinstance(value, list | tuple | set):
+        value = {"words": value}
+    elif not isinstance(value, Mapping):
+        value = {"top" if text(value).isdigit() else "file": value}
+    given = record(value, ("top", "file", "words"))
+    if len(given) != 1:
+        raise BadValue("give one of top, file and words")
+    if "top" in given:
+        return Vocabulary(top=whole(given["top"], 1, 1_000_000))
+    lines = lines_of(given if "file" in given else given["words"])
+    return Vocabulary(words=tuple(fold(core(run)) for line in lines for run in re.split(r"[\s,;]+", line) if core(run)))
+
+
+def meter(value: object) -> str:
+    """A foot's name, or a string of beats."""
+    given = text(value).lower().replace("anapaestic", "anapestic")
+    if re.fullmatch(r"[x/ |]+", given):
+        beats = re.sub("[ |]", "", given)
+        if not 0 < len(beats) <= MAX_METER_SYLLABLES:
+            raise BadValue(f"expected 1 to {MAX_METER_SYLLABLES} syllables")
+        return beats
+    name, _, feet = given.partition(" ")
+    name = choice(name, FEET)
+    return FEET[name] * _LINE_FEET[choice(feet, _LINE_FEET)] if feet else name
+
+
+def rhyme(value: object) -> Rhyme:
+    if isinstance(value, Rhyme):
+        return value
+    given = record(value, ("with", "kind")) if isinstance(value, Mapping) else {"with": value}
+    if "with" not in given:
+        raise BadValue("say what to rhyme with: {with: away, kind: slant}")
+    last = [run for run in map(core, phrase(given["with"]).split()) if run][-1]
+    return Rhyme(last, choice(given.get("kind", "perfect"), ("perfect", "slant")))
+
+
+def letters(value: object) -> str:
+    joined = "".join(listed(value, text, 200))
+    if not re.fullmatch(r"[a-z]+", found := base_letters(joined)) or re.search(r"\d", joined):
+        raise BadValue(f"expected letters from a to z, not {shown(value)}")
+    return found
+
+
+def positions(value: object) -> dict[int, str]:
+    found = {}
+    for key, entry in pairs(value).items():
+        with at(key):
+            if not (place := whole(key, -MAX_WORDS, MAX_WORDS)):
+                raise BadValue("count from 1, or from -1 for the last word")
+            found[place] = word(entry)
+    return found
+
+
+def pronunciations(value: object) -> dict[str, Phones]:
+    found = {}
+    for key, entry in pairs(value).items():
+        with at(key):
+            phones = tuple(" ".join(listed(entry, text, 100)).upper().split())
+            for phone in phones:
+                if phone not in PHONES:
+                    mend = f"add its stress, as in {phone}1" if f"{phone}1" in PHONES else 'write it as in "Z IH1 N T R AH0"'
+                    raise BadValue(f"{phone} is not an ARPAbet phone; {mend}")
+            if not any(map(is_vowel, phones)):
+                raise BadValue("a pronunciation needs a vowel")
+            found[fold(word(key))] = phones
+    return found
+
+
+def placeholders(value: object) -> dict[str, str]:
+    found = {}
+    for key, entry in pairs(value).items():
+        with at(key):
+            if not PLACEHOLDER.fullmatch(name := f"{{{key.strip('{}')}}}"):
+                raise BadValue("a placeholder's name is letters, digits and underscores")
+            found[fold(name)] = phrase(entry)
+    return found
+
+
+def ending(value: object) -> str:
+    given = text(value).lower()
+    if given not in ("auto", "none") and (core(given) or " " in given or len(given) > 3):
+        raise BadValue(f'expected auto, none or a closing mark such as "!", not {shown(value)}')
+    return given
+
+
+def weights(value: object) -> dict[str, float]:
+    found = {}
+    for key, entry in pairs(value).items():
+        with at(key):
+            if abs(weight := number(entry)) > 1e9:
+                raise BadValue("a weight must lie between -1e9 and 1e9")
+            found["color" if key.lower() == "colour" else key] = weight
+    return found

@@ -1,0 +1,164 @@
+"""The validated spec."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from gengine.errors import SpecError
+from gengine.generation.spec import keys, values
+from gengine.generation.spec.keys import Required, Rhyme, Vocabulary
+from gengine.generation.spec.template import Template, template
+from gengine.generation.spec.values import BadValue, Size, at, choice, listed, record, text, whole
+from gengine.lm.phonetics import Phones
+from gengine.lm.tables import COLORS, EMOTIONS
+from gengine.scorers.registry import SOUNDS
+
+VERSION = 1
+MAX_COUNT = 100_000
+MAX_REQUIRED = 12
+MAX_POEM_LINES = 64
+ALIASES = {"colour": "color", "metre": "meter"}
+_EMOTION_ALIASES = {"happy": "joy", "happiness": "joy", "sad": "sadness", "angry": "anger"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec:
+    """What a line must contain, how long it is, and how it should sound and feel. See docs/spec.md.
+
+    Each key takes any form that it takes in YAML, and is checked and normalised on construction.
+    """
+
+    version: int = VERSION
+    id: str | int | None = None
+    style: str | None = None
+    include: tuple[Required, ...] = ()
+    exclude: tuple[str, ...] = ()
+    words: Size | None = None
+    characters: Size | None = None
+    syllables: Size | None = None
+    word_length: Size | None = None
+    meter: str | None = None
+    rhyme: Rhyme | None = None
+    initials: str | None = None
+    avoid_letters: str | None = None
+    positions: Mapping[int, str] = field(default_factory=dict)
+    template: Template | None = None
+    vocabulary: Vocabulary | None = None
+    pronounce: Mapping[str, Phones] = field(default_factory=dict)
+    placeholders: Mapping[str, str] = field(default_factory=dict)
+    unlike: tuple[str, ...] = ()
+    case: str = "sentence"
+    end: str = "auto"
+    topic: tuple[str, ...] = ()
+    emotion: str | None = None
+    color: str | None = None
+    sounds: tuple[str, ...] = ()
+    weights: Mapping[str, float] = field(default_factory=dict)
+    neural: bool = False
+    search: Mapping[str, int] = field(default_factory=dict)
+    pack: Path | None = None
+    kenlm: Path | None = None
+    count: int = 10
+    seed: int = 0
+    lines: tuple[Mapping[str, Any], ...] = ()
+    rhyme_scheme: str | None = None
+    where: Callable[[BadValue], SpecError] = field(default=lambda error: error, repr=False, compare=False)
+    """Adds the file and line to a fault that shows only once the pack is open."""
+
+    def __post_init__(self) -> None:
+        for key in fields(self)[:-1]:
+            value = getattr(self, key.name)
+            if value is None or (isinstance(value, str | list | tuple | dict) and not value):
+                value = key.default_factory() if callable(key.default_factory) else key.default
+            else:
+                with at(key.name):
+                    value = _READERS[key.name](value)
+            object.__setattr__(self, key.name, value)
+        if self.rhyme_scheme and self.lines and len(self.rhyme_scheme) != len(self.lines):
+            raise BadValue(f"{len(self.rhyme_scheme)} letters for {len(self.lines)} lines", "rhyme_scheme")
+        if self.rhyme_scheme and not self.lines:
+            object.__setattr__(self, "lines", ({},) * len(self.rhyme_scheme))
+
+    def given(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in KEYS}
+
+
+KEYS = tuple(key.name for key in fields(Spec)[:-1])
+_WHOLE_POEM_KEYS = ("version", "id", "count", "seed", "lines", "rhyme_scheme")
+
+
+def _version(value: object) -> int:
+    if whole(value, 1, 10**6) > VERSION:
+        raise BadValue(f"this gengine reads specs up to version {VERSION}; upgrade it")
+    return VERSION
+
+
+def _poem_line(value: object) -> Mapping[str, Any]:
+    given = record(value or {}, [*(key for key in KEYS if key not in _WHOLE_POEM_KEYS), "text"], ALIASES)
+    if "text" in given:
+        if len(given) > 1:
+            raise BadValue("a line given as text takes no other key")
+        with at("text"):
+            return {"text": keys.phrase(given["text"])}
+    checked = Spec(**given)
+    return {key: getattr(checked, key) for key in given}
+
+
+def _poem_lines(value: object) -> tuple[Mapping[str, Any], ...]:
+    if isinstance(value, str | int):
+        value = [{}] * whole(value, 1, MAX_POEM_LINES)
+    entries = [entry or {} for entry in value] if isinstance(value, list | tuple) else value
+    return listed(entries, _poem_line, MAX_POEM_LINES)
+
+
+def _rhyme_scheme(value: object) -> str:
+    scheme = text(value).upper().replace(" ", "")
+    if not re.fullmatch(rf"[A-Z-]{{1,{MAX_POEM_LINES}}}", scheme):
+        raise BadValue("expected a letter a line, such as ABAB, with - for a line that need not rhyme")
+    return scheme
+
+
+def _neural(value: object) -> bool:
+    if value is not False and str(value).lower() not in ("false", "no", "off"):
+        raise BadValue("this version has no neural model; remove the key")
+    return False
+
+
+def _optional(choices: tuple[str, ...], aliases: Mapping[str, str]) -> Callable[[object], str | None]:
+    return lambda value: None if text(value).lower() in ("none", "null", "~") else choice(value, choices, aliases)
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "version": _version,
+    "id": lambda value: value if type(value) is int else text(value),
+    "style": lambda value: text(value).lower(),
+    "include": lambda value: tuple(dict.fromkeys(listed(value, keys.required, MAX_REQUIRED))),
+    "exclude": lambda value: listed(value, keys.phrase, 10_000),
+    **dict.fromkeys(("words", "characters", "syllables", "word_length"), values.size),
+    "meter": keys.meter,
+    "rhyme": keys.rhyme,
+    "initials": keys.letters,
+    "avoid_letters": keys.letters,
+    "positions": keys.positions,
+    "template": template,
+    "vocabulary": keys.vocabulary,
+    "pronounce": keys.pronunciations,
+    "placeholders": keys.placeholders,
+    "unlike": keys.lines_of,
+    "case": lambda value: choice(value, ("sentence", "title", "lower", "upper")),
+    "end": keys.ending,
+    "topic": lambda value: listed(value, keys.phrase, 200),
+    "emotion": _optional(EMOTIONS, _EMOTION_ALIASES),
+    "color": _optional(COLORS, {"grey": "gray"}),
+    "sounds": lambda value: listed(value, lambda sound: choice(sound, SOUNDS), 20),
+    "weights": keys.weights,
+    "neural": _neural,
+    "search": lambda value: {key: whole(beam, 1, 1024) for key, beam in record(value, ["beam"]).items()},
+    **dict.fromkeys(("pack", "kenlm"), lambda value: value if isinstance(value, Path) else Path(text(value))),
+    "count": lambda value: whole(value, 1, MAX_COUNT),
+    "seed": lambda value: whole(value, -(2**63), 2**64 - 1),
+    "lines": _poem_lines,
+    "rhyme_scheme": _rhyme_scheme,
+}

@@ -1,0 +1,43 @@
+"""A template: fixed words, `_` for one open word, and `...` for one or more."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gengine.generation.spec.keys import MAX_WORDS, word
+from gengine.generation.spec.values import BadValue, text
+from gengine.lm.grammar import MARKS
+from gengine.lm.printed import core
+
+ONE, SOME = "_", "..."
+_RUN = re.compile(r"(\.\.\.|.*?)([,.!?;:—]?)")
+
+
+class Piece(NamedTuple):
+    text: str
+    mark: int
+
+
+@dataclass(frozen=True)
+class Template:
+    pieces: tuple[Piece, ...]
+
+    @property
+    def stretches(self) -> bool:
+        return any(piece.text == SOME for piece in self.pieces)
+
+
+def template(value: object) -> Template:
+    if isinstance(value, Template):
+        return value
+    spaced = re.sub(r"(?<=\w)\.\.\.", " ...", text(value).replace("…", SOME).replace(" —", "—"))
+    pieces = []
+    for run in re.sub(r"\.\.\.(?=\w)", "... ", spaced).split():
+        body, mark = _RUN.fullmatch(run).groups()  # type: ignore[union-attr]
+        body = ONE if re.fullmatch("_+", body) else body
+        if body not in (ONE, SOME) and (not core(body) or re.search(r"(?<![^\W_])_|_(?![^\W_])", body)):
+            raise BadValue(f"cannot read {run!r}: `_` and `...` stand alone, or before one of , . ! ? ; :")
+        pieces.append(Piece(body if body in (ONE, SOME) else word(body), [m.strip() for m in MARKS].index(mark)))
+    if not 0 < len(pieces) <= MAX_WORDS:
+        raise BadValue(f"expected 1 to {MAX_WORDS} words")
+    return Template(tuple(pieces))

@@ -1,0 +1,58 @@
+"""YAML to strings, lists and mappings, with the line of each. No tag is acted on, so `no` and `007` stay words."""
+
+from typing import Any
+
+import yaml
+
+from gengine.errors import SpecError
+
+MAX_DEPTH = 12
+MAX_NODES = 250_000
+
+Location = tuple[str | int, ...]
+
+
+class Document:
+    def __init__(self, source: str, name: str) -> None:
+        self.lines: dict[Location, int] = {}
+        self._source, self._name = source, name
+        try:
+            root = yaml.compose(source, Loader=yaml.BaseLoader)
+        except yaml.MarkedYAMLError as error:
+            mark = error.context_mark or error.problem_mark
+            mend = "indent with spaces" if "\\t" in str(error.problem) else "put quotes round text that has { } : ? or #"
+            raise SpecError(f"{name}:{mark.line + 1 if mark else 1}: not valid YAML ({error.problem}); {mend}") from None
+        except yaml.YAMLError as error:
+            raise SpecError(f"{name}: not valid YAML ({str(error).splitlines()[0]})") from None
+        except RecursionError:
+            raise SpecError(f"{name}: nested over {MAX_DEPTH} deep") from None
+        self._nodes = 0
+        self.value: Any = {} if root is None else self._read(root, ())
+
+    def _read(self, node: yaml.Node, path: Location) -> Any:
+        line = self.lines.setdefault(path, node.start_mark.line + 1)
+        self._nodes += 1
+        # Aliases let a small file stand for an enormous or endless one.
+        if len(path) > MAX_DEPTH or self._nodes > MAX_NODES:
+            raise SpecError(f"{self._name}:{line}: over the limit of {MAX_NODES:,} values, nested {MAX_DEPTH} deep")
+        if isinstance(node, yaml.ScalarNode):
+            # YAML takes a bare ! for a tag, but `end: !` means the mark.
+            bare_mark = self._source[node.start_mark.index : node.end_mark.index] == "!"
+            return "!" if bare_mark else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [self._read(item, (*path, index)) for index, item in enumerate(node.value)]
+        mapping = {}
+        for key, item in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise SpecError(f"{self._name}:{line}: a key must be a word; put quotes round text that has {{ }}")
+            if first := self.lines.get(place := (*path, key.value.lower())):
+                raise SpecError(f"{self._name}:{line}: {key.value} is given twice, on lines {first} and {line}; merge them")
+            self.lines[place] = line
+            mapping[key.value] = self._read(item, place)
+        return mapping
+
+    def line_of(self, path: Location) -> int | None:
+        """The line of the deepest part of `path` that the file has."""
+        path = tuple(step.lower() if isinstance(step, str) else step for step in path)
+        return next((self.lines[path[:n]] for n in range(len(path), 0, -1) if path[:n] in self.lines), None)

@@ -1,0 +1,1 @@
+"""English text analysis, the tables of a pack, and pack building."""

@@ -1,0 +1,1 @@
+"""Building a pack from text. Each module makes one table; `pipeline` runs them in order."""

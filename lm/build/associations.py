@@ -1,0 +1,113 @@
+"""Spreads emotion and colour from a few labelled words over the whole vocabulary."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from gengine.lm.files import read_lines
+from gengine.lm.morphology import Morphology
+from gengine.lm.tables import COLORS, EMOTIONS, Associations, Lexemes, Vectors
+from gengine.search.arrays import Array, Floats, unit
+
+Seeds = dict[str, Floats]
+"""For each lemma, its strength from 0 to 1 in every class."""
+
+_GOEMOTIONS = {
+    "joy": ("joy", "excitement", "amusement"),
+    "sadness": ("sadness", "grief", "disappointment"),
+    "anger": ("anger", "annoyance"),
+    "fear": ("fear", "nervousness"),
+    "disgust": ("disgust",),
+    "surprise": ("surprise",),
+    "love": ("love", "caring"),
+}
+_POLARITY = np.array([1, -1, -1, -1, -1, 0, 1])
+_MIN_COMMENTS = 8
+_BANDWIDTH = 0.1
+# A word whose nearest seeds are no more alike than this stays near zero.
+_NEUTRAL_SIMILARITY = 0.55
+
+
+def spread_associations(lexemes: Lexemes, vectors: Vectors, emotion: Seeds, color: Seeds) -> Associations:
+    topic = unit(vectors.topic)
+    feelings = _spread(emotion, lexemes, topic, len(EMOTIONS))
+    # Opposites keep the same company, so vectors blur them; a word's valence settles which it is.
+    valence = feelings[:, -2:] @ [1, -1]
+    feelings[:, :-2] *= np.clip(0.6 + 2 * valence[:, None] * _POLARITY + 0.4 * (_POLARITY == 0), 0, 1)
+    return Associations(_as_bytes(feelings), _as_bytes(_spread(color, lexemes, topic, len(COLORS))))
+
+
+def _as_bytes(strengths: Floats) -> Array:
+    return np.rint(np.clip(strengths, 0, 1) * 255).astype(np.uint8)
+
+
+def _spread(seeds: Seeds, lexemes: Lexemes, topic: Floats, classes: int) -> Floats:
+    """Kernel regression on topic vectors. A seed keeps at least its own value."""
+    rows = [row for row, lemma in enumerate(lexemes.lemma) if lemma in seeds]
+    values = np.array([seeds[lexemes.lemma[row]] for row in rows], dtype=np.float32).reshape(-1, classes)
+    spread = np.zeros((len(topic), classes), dtype=np.float32)
+    for start in range(0, len(topic), 2048):
+        kernel = np.exp((topic[start : start + 2048] @ topic[rows].T - _NEUTRAL_SIMILARITY) / _BANDWIDTH)
+        spread[start : start + 2048] = kernel @ values / (kernel.sum(axis=1, keepdims=True) + 4)
+    spread = np.minimum(spread * 1.6, 0.8)
+    spread[rows] = np.maximum(spread[rows], values)
+    return spread * lexemes.content[:, None]
+
+
+def _rows(path: Path) -> Iterator[list[str]]:
+    return (line.split("\t") for line in read_lines(path) if line.strip())
+
+
+def emotion_seeds(paths: Mapping[str, Path], morphology: Morphology) -> Seeds:
+    """Emotions by how much likelier a word is in GoEmotions comments that show them; valence from the lexicons."""
+
+    @cache
+    def lemmas(word: str) -> list[str]:
+        return [word, *(lemma for lemma, _ in morphology.readings(word))]
+
+    counts: defaultdict[str, Floats] = defaultdict(lambda: np.zeros(len(_GOEMOTIONS) + 1))
+    for _, text, labels, _ in _rows(paths["goemotions"]):
+        shown = np.array([*(any(x in labels.split(",") for x in names) for names in _GOEMOTIONS.values()), True])
+        for lemma in {"", *(lemma for word in re.findall("[a-z]+", text.lower()) for lemma in lemmas(word))}:
+            counts[lemma] += shown
+    base = counts[""][:-1] / counts.pop("")[-1]
+
+    ratings: defaultdict[str, list[float]] = defaultdict(list)
+    for name, scale in (("vader", 3.0), ("afinn", 3.5)):
+        for word, rating, *_ in _rows(paths[name]):
+            ratings[word].append(float(rating) / scale)
+
+    seeds: Seeds = {}
+    for lemma in sorted({*ratings, *(word for word, seen in counts.items() if seen[-1] >= _MIN_COMMENTS)}):
+        seen, valence = counts[lemma], float(np.mean(ratings.get(lemma, [0.0])))
+        lift = np.log((seen[:-1] + 1) / (seen[-1] * base + 1))
+        # Only a word's leading emotion counts in full.
+        feelings = np.clip((lift - 0.5) / 1.6, 0, 1) * np.where(lift == lift.max(), 1, 0.4)
+        seeds[lemma] = np.clip([*feelings, valence, -valence], 0, 1)
+    for column, names in enumerate(_GOEMOTIONS.values()):
+        seeds.setdefault(names[0], np.zeros(len(EMOTIONS)))[column] = 1
+    return seeds
+
+
+def color_seeds(paths: Mapping[str, Path]) -> Seeds:
+    """Objects' usual colours from CoDa, and from xkcd's colour names both `crimson` and the `sky` of `sky blue`."""
+    named = {name.replace("grey", "gray"): code for name, code in _rows(paths["xkcd"]) if code.startswith("#")}
+    rgb = {name: np.array(list(bytes.fromhex(code[1:]))) for name, code in named.items()}
+    basic, one_hot = np.array([rgb[color] for color in COLORS]), np.eye(len(COLORS))
+    found: defaultdict[str, list[Floats]] = defaultdict(list)
+    for name in rgb:
+        *things, last = name.split()
+        if len(things) == 1 and last in COLORS:
+            found[things[0]].append(one_hot[COLORS.index(last)])
+    # A word that goes with many colours (`dark`, `pale`) says nothing.
+    seeds = {word: 0.7 * np.mean(colors, axis=0) ** 3 for word, colors in found.items()}
+    for name in rgb.keys() - seeds.keys():
+        seeds[name] = 0.6 * one_hot[np.linalg.norm(basic - rgb[name], axis=1).argmin()]
+    header, *objects = _rows(paths["coda"])
+    for row in objects:
+        seeds[row[0]] = np.array([float(row[header.index(color)]) for color in COLORS])
+    return seeds | dict(zip(COLORS, one_hot, strict=True)) | {"grey": one_hot[COLORS.index("gray")]}

@@ -1,0 +1,181 @@
+"""Reads the syntactic automaton and the successor table off the parsed corpus."""
+
+import numpy as np
+
+from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL, SYMBOL_BITS, Automaton, Successors
+from gengine.lm.build.corpus import Corpus
+from gengine.lm.build.language_model import corpus_tokens
+from gengine.lm.build.patterns import whole_sentences
+from gengine.lm.build.vocabulary import Vocabulary
+from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, NAME, POS_OF, PREPOSITIONS, TAG
+from gengine.lm.jit import kernel
+from gengine.lm.tables import MARK_WORDS, START
+from gengine.search.arrays import Array, Bools, Ints, best_per_group, mix, run_starts
+
+_MAX_DEPTH = 4
+_MAX_STATES = 1 << 32 - SYMBOL_BITS
+# Rare edges are mostly the parser's mistakes.
+_WORDS_PER_SIGHTING = 2_500_000
+_EDGES_FROM_ANYWHERE = 12
+_SUCCESSORS = {1: 500, 2: 14}
+
+# What a word tells its head to come, as (bits that it replaces, bits that it sets).
+_SUBJECT, _AUXILIARY, _MARKER, _DETERMINER = 0x7, 0x38, 0xC0, 0x300
+_SINGULAR, _PLURAL, _FIRST_PERSON, _AGREED = 1, 2, 3, 4
+_BASE, _PERFECT, _PROGRESSIVE, _PASSIVE, _COPULA, _ANY_BE = (kind << 3 for kind in range(1, 7))
+_CASE, _CONJUNCTION, _FRONTED_OBJECT, _EXPLETIVE = 0x400, 0x800, 0x1000, 0x2000
+_COMPLEMENTS = ("obj", "iobj", "xcomp", "ccomp", "compound:prt", "fixed", "nsubj")
+
+
+def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
+    words, tag = corpus.words, corpus.tag
+    inner_marks = corpus.per_line(corpus.mark > COMMA)
+    sound = whole_sentences(corpus, words.proposable[corpus.word] | (POS_OF[tag] == NAME)) & (inner_marks == 1)
+    parent = np.arange(len(tag), dtype=np.int32) + corpus.head
+    # A subject's `and` is owed from the start, or `the dog` could take a plural verb.
+    joins_subject = _is(corpus, "conj") & _is(corpus, "nsubj")[parent]
+    replaces, sets = _signals(corpus, parent[joins_subject])
+    label = np.where(_is(corpus, "conj"), 64 + tag, corpus.dependency)
+    tense = (tag == TAG["VBZ"]) + 2 * (tag == TAG["VBD"]).astype(np.uint8)
+    owed = (_is(corpus, *_COMPLEMENTS) | joins_subject) & (corpus.head < 0)
+    after = _states(corpus.starts, sound, corpus.head, label, owed, replaces, sets, tense)
+    at = np.flatnonzero(sound[corpus.line])
+    after = np.where(ENDS_SENTENCE[corpus.mark[at]], 0, mix(after[at], tag[at], corpus.mark[at]))
+
+    floor = 1 + len(tag) // _WORDS_PER_SIGHTING
+    hashes, target, counts = np.unique(after, False, True, True)
+    kept = best_per_group(np.zeros(len(counts)), np.where(hashes == 0, np.inf, counts), _MAX_STATES - 1)
+    kept = kept[counts[kept] >= floor]
+    number = np.full(len(hashes), -1)
+    number[kept] = np.append(BETWEEN_SENTENCES, np.arange(2, len(kept) + 1))[: len(kept)]
+    target = number[target]
+    state = np.roll(target, 1)
+
+    content = (vocabulary.content[words.lexeme] | (POS_OF[words.tag] == NAME))[corpus.word[at]]
+    edge = target << 16 | corpus.mark[at].astype(int) << 12 | corpus.dependency[at].astype(int) << 4 | corpus.roles.usage[at]
+    known = (state >= 0) & (target >= 0)
+    by_word = (state << SYMBOL_BITS | FIRST_WORD_SYMBOL + corpus.word[at].astype(int))[known & ~content]
+    by_tag = (state << SYMBOL_BITS | tag[at])[known]
+    anywhere = ANYWHERE << SYMBOL_BITS | tag[at][known].astype(int)
+    keys = np.concatenate([by_word, by_tag, anywhere]).astype(np.uint64)
+    values = np.concatenate([edge[known & ~content], edge[known], edge[known]]).astype(np.uint64)
+    edges, counts = np.unique(keys << np.uint64(32) | values, return_counts=True)
+    key = (edges >> np.uint64(32)).astype(np.int64)
+    visits = np.bincount(state[known], minlength=2)
+    visits[ANYWHERE] = known.sum()
+    limit = np.where(key >> SYMBOL_BITS == ANYWHERE, _EDGES_FROM_ANYWHERE, len(key))
+    kept = np.sort(best_per_group(key << 1 | ENDS_SENTENCE[edges >> np.uint64(12) & np.uint64(15)], counts, limit))
+    kept = kept[counts[kept] >= floor]
+    run = np.cumsum(run_starts(key)) - 1
+    choice = np.log10(counts / np.bincount(run, counts)[run])
+    edges = edges[kept]
+    return Automaton(
+        key[kept].astype(np.uint32),
+        (edges >> np.uint64(16)).astype(np.uint16),
+        (edges >> np.uint64(12) & np.uint64(15)).astype(np.uint8),
+        (edges >> np.uint64(4)).astype(np.uint8),
+        (edges & np.uint64(15)).astype(np.uint8),
+        (counts[kept] / visits[key[kept] >> SYMBOL_BITS]).astype(np.float32),
+        choice[kept].astype(np.float16),
+    )
+
+
+def _is(corpus: Corpus, *names: str) -> Bools:
+    return np.isin(np.arange(len(DEP)), [DEP[name] for name in names])[corpus.dependency]
+
+
+def _signals(corpus: Corpus, joined_subjects: Ints) -> tuple[Array, Array]:
+    texts = [text.lower() for text in corpus.words.text]
+
+    def spelled(*forms: str) -> Bools:
+        return np.array([text in forms for text in texts])[corpus.word]
+
+    def ending(*suffixes: str) -> Bools:
+        return np.array([text.endswith(suffixes) for text in texts])[corpus.word] & (corpus.tag == TAG["CONTR"])
+
+    subject, aux, det = _is(corpus, "nsubj", "nsubj:pass", "csubj"), _is(corpus, "aux"), _is(corpus, "det")
+    plural = (corpus.tag == TAG["NNS"]) | spelled("we", "you", "they", "these", "those", "many", "both")
+    plural[joined_subjects] = True
+    clause = _SUBJECT | _AUXILIARY
+    # A later rule overrides an earlier one.
+    rules = [
+        (subject, _SUBJECT, _SINGULAR),
+        (subject & plural, _SUBJECT, _PLURAL),
+        (subject & spelled("i"), _SUBJECT, _FIRST_PERSON),
+        (subject & ending("'s", "'m", "'re"), clause, _AGREED | _ANY_BE),
+        (subject & ending("'ll", "'d"), clause, _AGREED | _BASE),
+        (subject & ending("'ve"), clause, _AGREED | _PERFECT),
+        (aux, _AUXILIARY, _BASE),
+        (aux & spelled("has", "have", "had", "hasn't", "haven't", "hadn't", "having"), _AUXILIARY, _PERFECT),
+        (aux & spelled("am", "is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"), _AUXILIARY, _PROGRESSIVE),
+        (_is(corpus, "aux:pass"), _AUXILIARY, _PASSIVE),
+        (_is(corpus, "cop"), _AUXILIARY, _COPULA),
+        (_is(corpus, "mark"), _MARKER, 0x40),
+        (_is(corpus, "mark") & spelled(*PREPOSITIONS), _MARKER, 0x80),
+        (_is(corpus, "mark") & (corpus.tag == TAG["TO"]), _MARKER, 0xC0),
+        (det | _is(corpus, "nmod:poss"), _DETERMINER, 0x100),
+        (det & spelled("a", "an", "every", "each", "another", "this", "that"), _DETERMINER, 0x200),
+        ((det & plural) | (_is(corpus, "nummod") & ~spelled("one")), _DETERMINER, 0x300),
+        (_is(corpus, "case"), 0, _CASE),
+        (_is(corpus, "cc"), 0, _CONJUNCTION),
+        (_is(corpus, "obj"), 0, _FRONTED_OBJECT),
+        (_is(corpus, "expl"), 0, _EXPLETIVE),
+    ]
+    replaces, sets = np.zeros((2, len(corpus.word)), dtype=np.int16)
+    for applies, replaced, value in rules:
+        replaces[applies], sets[applies] = replaced, value
+    return replaces, sets
+
+
+@kernel
+def _states(
+    starts: Array, sound: Array, head: Array, label: Array, owed: Array, replaces: Array, sets: Array, tense: Array
+) -> Array:
+    """After each word, a hash of the heads to come and what each has been told, and of the main verb's tense."""
+    states = np.zeros(len(head), dtype=np.int64)
+    for line in np.flatnonzero(sound):
+        start, end = starts[line], starts[line + 1]
+        told = np.full(end - start, -1)
+        main = 0
+        for at in range(start, end):
+            if head[at] > 0:
+                signal = max(told[at - start + head[at]], 0) & ~replaces[at] | sets[at]
+                # Once an auxiliary has agreed with the subject, its number no longer matters.
+                told[at - start + head[at]] = signal & ~_SUBJECT | _AGREED if signal & _SUBJECT and signal & _AUXILIARY else signal
+            elif head[at] == 0:
+                main = 1 + tense[at]
+            state, depth = main, 0
+            for later in range(at + 1, end):
+                promised = head[later] == 0 or (owed[later] and later + head[later] <= at)
+                if promised or told[later - start] >= 0:
+                    state = state * 0x2545F4914F6CDD1D + (np.int64(label[later]) << 16) + max(told[later - start], 0)
+                    depth += 1
+            # A state too deep gets a hash of its own, and so is pruned as rare.
+            states[at] = state if depth <= _MAX_DEPTH else -at
+    return states
+
+
+def build_successors(corpus: Corpus) -> Successors:
+    token, mark = corpus_tokens(corpus), corpus.mark
+    opens = np.roll(ENDS_SENTENCE[mark], 1)
+    opens[corpus.starts[:-1]] = True
+    marked = np.roll(MARK_WORDS.astype(np.uint16)[mark], 1)
+    last = np.where(opens, START, np.where(marked, marked, np.roll(token, 1))).astype(np.int64)
+    earlier = np.where(marked, np.roll(token, 1), np.roll(last, 1))
+    floor = 1 + len(token) // 12_000_000
+    rows = []
+    for size, contexts in ((1, last), (2, np.where(opens, -1, earlier << 16 | last))):
+        pairs, counts = np.unique(contexts[contexts >= 0] << 16 | corpus.word[contexts >= 0], return_counts=True)
+        run = np.cumsum(run_starts(pairs >> 16)) - 1
+        totals = np.bincount(run, counts)[run]
+        sure = np.flatnonzero((counts >= floor) & (totals >= floor * size**2) & corpus.words.proposable[pairs & 0xFFFF])
+        kept = sure[best_per_group(run[sure], counts[sure], _SUCCESSORS[size])]
+        rows.append((pairs[kept], -np.log10(counts[kept] / totals[kept])))
+    pairs, surprise = map(np.concatenate, zip(*rows, strict=True))
+    first = np.flatnonzero(run_starts(pairs >> 16))
+    return Successors(
+        (pairs[first] >> 16).astype(np.uint32),
+        np.append(first, len(pairs)).astype(np.uint32),
+        pairs.astype(np.uint16),
+        np.minimum(np.rint(surprise * Successors.steps_per_decade), 255).astype(np.uint8),
+    )

@@ -1,0 +1,78 @@
+"""The parsed corpus as one set of arrays over a pack's vocabulary."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gengine.lm.build.recipe import Source
+from gengine.lm.build.shards import Shard
+from gengine.lm.grammar import NAME, POS_OF, TAG
+from gengine.lm.printed import fold
+from gengine.lm.roles import Roles, cues_of, find_roles
+from gengine.lm.tables import A_NAME, A_NAMES, FIRST_RARE, NAME_LEXEME, Words
+from gengine.search.arrays import Array, Bools, Ints, offsets_of
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A source of weight n is in it n times."""
+
+    words: Words
+    word: Array
+    mark: Array
+    head: Array
+    dependency: Array
+    # For each line:
+    length: Array
+    plain: Bools
+    source: Array
+    kind: Array
+    repeat: Bools
+
+    @cached_property
+    def starts(self) -> Ints:
+        return offsets_of(self.length)
+
+    @cached_property
+    def line(self) -> Ints:
+        """For each word, its line."""
+        return np.repeat(np.arange(len(self.length), dtype=np.int32), self.length)
+
+    @cached_property
+    def tag(self) -> Array:
+        return self.words.tag[self.word]
+
+    @cached_property
+    def roles(self) -> Roles:
+        return find_roles(self.tag, cues_of(self.words.text)[self.word], self.head, self.dependency)
+
+    def arcs(self) -> tuple[Array, Array, Array]:
+        """Head lexeme, relation and child lexeme of every arc. All names count as one."""
+        lexeme = np.where(POS_OF[self.words.tag] == NAME, NAME_LEXEME, self.words.lexeme)[self.word]
+        layer, at = np.nonzero(self.roles.relations)
+        head, child = lexeme[at + self.roles.heads[layer, at]], lexeme[at]
+        known = (head > 0) & (child > 0)
+        return head[known], self.roles.relations[layer, at][known], child[known]
+
+    def per_line(self, values: Array) -> Array:
+        """Sums over each line's words."""
+        return np.add.reduceat(values, self.starts[:-1], dtype=np.int32 if values.dtype == bool else None)
+
+
+def join_shards(shards: list[Shard], sources: list[Source], words: Words) -> Corpus:
+    ids = {(fold(text), tag): at for at, (text, tag) in enumerate(zip(words.text, words.tag.tolist(), strict=True))}
+    rare = {TAG["NNP"]: A_NAME, TAG["NNP$"]: A_NAMES}
+    kinds: dict[str, int] = {}
+    pieces = []
+    for shard in shards:
+        trees = shard.trees()
+        keys = [(fold(text), TAG[tag]) for text, tag, _ in (entry.split(" ") for entry in trees.entries)]
+        word = np.array([ids.get(key) or rare.get(key[1], FIRST_RARE + key[1]) for key in keys], dtype=np.uint16)
+        lines = len(trees.plain)
+        kind = np.array([kinds.setdefault(kind, len(kinds) + 1) for kind in shard.kinds] or [0] * lines, np.uint16)
+        for copy in range(sources[shard.source].weight):
+            per_word = (word[trees.entry], np.array(trees.mark), np.array(trees.head), np.array(trees.dependency))
+            per_line = (np.diff(trees.starts), np.array(trees.plain), np.full(lines, shard.source, np.int32), kind)
+            pieces.append((*per_word, *per_line, np.full(lines, copy > 0)))
+    return Corpus(words, *map(np.concatenate, zip(*pieces, strict=True)))

@@ -1,0 +1,63 @@
+"""Counts dependency operators, and the word classes that they back off to."""
+
+import numpy as np
+
+from gengine.lm.build.corpus import Corpus
+from gengine.lm.build.embedding import cluster
+from gengine.lm.build.vocabulary import Vocabulary
+from gengine.lm.grammar import ADJECTIVE, ADVERB, NAME, NOUN, VERB
+from gengine.lm.operators import AS_CHILD, AS_HEAD, FIRST_CLASS, Operators, context_key
+from gengine.lm.sparse import SparseRows
+from gengine.lm.tables import Vectors
+from gengine.search.arrays import Array, Floats, Ints, unit
+
+_CLASS_COUNTS = {NOUN: 500, VERB: 250, ADJECTIVE: 200, ADVERB: 30}
+# In a corpus of more arcs than this, one sighting is as likely a parser's mistake as a fact.
+_LARGE_CORPUS = 2_000_000
+_MIN_CLASS_STRENGTH = 0.3
+
+
+def build_operators(corpus: Corpus, vocabulary: Vocabulary, vectors: Vectors) -> Operators:
+    head, relation, child = corpus.arcs()
+    floor = 2 if len(head) > _LARGE_CORPUS else 1
+    triples, counts = np.unique(context_key(head, relation, 0) << 16 | child, return_counts=True)
+    head, relation, child = triples >> 24, triples >> 17 & 127, triples & 0xFFFF
+    word_class = _classes(vocabulary, vectors, np.bincount(child, counts, len(vocabulary.pos)))
+    down, up = context_key(head, relation, AS_HEAD), context_key(child, relation, AS_CHILD)
+
+    strength = _strength(down, up, counts)
+    seen = counts >= floor
+    rows = [(down[seen], child[seen], strength[seen]), (up[seen], head[seen], strength[seen])]
+    for context, partner in ((down, child), (up, head)):
+        pairs, inverse, members = np.unique(context << 16 | word_class[partner], False, True, True)
+        keys, classes = pairs >> 16, pairs & 0xFFFF
+        # Damped, so that one idiom cannot vouch for its whole class.
+        strength = _strength(keys, classes << 8 | keys & 255, np.bincount(inverse, np.sqrt(counts)))
+        kept = (members > floor) & (strength >= _MIN_CLASS_STRENGTH)
+        rows.append((keys[kept], FIRST_CLASS + classes[kept], strength[kept]))
+    keys, items, values = map(np.concatenate, zip(*rows, strict=True))
+    return Operators(**vars(SparseRows.of(keys, items, values * 255)), word_class=word_class)
+
+
+def _strength(context: Ints, partner: Ints, counts: Array) -> Floats:
+    """From 0 to 1: how far a count exceeds what chance would give, with a little for the count itself."""
+    relation = context >> 1 & 127
+
+    def total(keys: Ints) -> Floats:
+        return np.bincount(keys, counts)[keys]
+
+    expected = total(context) * total(partner) / total(relation)
+    return np.clip(0.15 + 0.18 * np.log((counts + 1) / (expected + 1)) + 0.05 * np.log(counts), 0, 1)
+
+
+def _classes(vocabulary: Vocabulary, vectors: Vectors, counts: Floats) -> Array:
+    """Class 0 is function words and class 1 names."""
+    features = unit(np.hstack([unit(vectors.role), unit(vectors.topic)]))
+    classes, first = (vocabulary.pos == NAME).astype(np.uint16), 2
+    for pos, count in _CLASS_COUNTS.items():
+        members = np.flatnonzero(vocabulary.pos == pos)
+        if len(members):
+            weights = np.log(counts[members] + 2)
+            classes[members] = first + cluster(features[members], weights, min(count, len(members) // 8 + 1))
+        first += count
+    return classes

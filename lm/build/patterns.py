@@ -1,0 +1,89 @@
+"""Chooses the lines that become patterns, and records all lines so that none is copied."""
+
+import numpy as np
+
+from gengine.lm.build.corpus import Corpus
+from gengine.lm.build.recipe import Source
+from gengine.lm.build.vocabulary import Vocabulary
+from gengine.lm.grammar import DEP, ENDS_SENTENCE, STOP, TAG
+from gengine.lm.tables import A_NAME, A_NAMES, RESERVED, KnownLines, Patterns, spelling_hashes
+from gengine.search.arrays import Array, Bools, Ints, best_per_group, expand_runs, mix, noise, offsets_of, top
+
+MIN_WORDS, MAX_WORDS = 2, 16
+_LINES_PER_SKELETON = 3
+_COPY_LENGTHS = range(5, 17)
+_BITS_PER_LINE = 9
+
+
+def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source]) -> Patterns:
+    words = corpus.words
+    content = vocabulary.content[words.lexeme][corpus.word]
+    is_name = np.isin(corpus.word, [A_NAME, A_NAMES])
+    unwritable = ((corpus.word < len(RESERVED)) & ~is_name) | words.offensive[corpus.word]
+    usable = corpus.plain & ~corpus.repeat & (corpus.per_line(unwritable) == 0) & (corpus.per_line(content) > 0)
+    usable &= (corpus.length >= MIN_WORDS) & (corpus.length <= MAX_WORDS)
+    quality, skeleton = _quality(corpus, content)
+
+    styles = list(dict.fromkeys(source.style for source in sources if source.style))
+    chosen = [np.zeros(0, dtype=int)]
+    for index, source in enumerate(sources):
+        lines = np.flatnonzero(usable & (corpus.source == index) & bool(source.style))
+        if source.patterns:
+            lines = lines[best_per_group(skeleton[lines], quality[lines], _LINES_PER_SKELETON)]
+            lines = np.sort(lines[top(quality[lines], source.patterns)])
+        chosen.append(lines)
+    lines = np.concatenate(chosen)
+
+    owner, place = expand_runs(corpus.length[lines])
+    at, starts = corpus.starts[lines][owner] + place, offsets_of(corpus.length[lines])
+    mark = corpus.mark[at]
+    mark[starts[1:] - 1] = np.where(ENDS_SENTENCE[mark[starts[1:] - 1]], mark[starts[1:] - 1], STOP)
+    style_of = np.array([styles.index(source.style) if source.style else 0 for source in sources], dtype=np.uint8)
+    roles = corpus.roles
+    return Patterns(
+        styles,
+        style_of[corpus.source[lines]],
+        corpus.kind[lines],
+        starts.astype(np.int32),
+        corpus.word[at],
+        mark,
+        roles.heads[:, at],
+        roles.relations[:, at],
+        roles.usage[at],
+        corpus.dependency[at],
+    )
+
+
+def whole_sentences(corpus: Corpus, ordinary: Bools) -> Bools:
+    """Lines of one sentence with a subject or a command, only `ordinary` words, and no arc that hints at a bad parse."""
+    doubtful = [DEP[name] for name in ("dep", "appos", "parataxis", "flat", "vocative", "discourse")]
+    odd = corpus.per_line(~ordinary | np.isin(corpus.dependency, doubtful) | (corpus.tag == TAG["UH"]))
+    root = corpus.dependency == DEP["root"]
+    subjects = np.flatnonzero(np.isin(corpus.dependency, [DEP[name] for name in ("nsubj", "nsubj:pass", "expl")]))
+    says = root & (corpus.tag == TAG["VB"])
+    says[subjects + corpus.head[subjects]] = True
+    closed = ENDS_SENTENCE[corpus.mark[corpus.starts[1:] - 1]]
+    return corpus.plain & closed & (odd == 0) & (corpus.per_line(root) == 1) & (corpus.per_line(says & root) == 1)
+
+
+def _quality(corpus: Corpus, content: Bools) -> tuple[Array, Ints]:
+    """Whole sentences of common words are best, in a shape common enough that the parse can be trusted."""
+    words, place = corpus.words, expand_runs(corpus.length)[1]
+    shape = np.where(content, corpus.tag, corpus.word.astype(np.int32) + 256)
+    _, skeleton, counts = np.unique(corpus.per_line(mix(shape, corpus.mark, place)), False, True, True)
+    slots = corpus.per_line(content)
+    sound = whole_sentences(corpus, words.proposable[corpus.word]) & (slots >= 2) & (corpus.length >= 3)
+    rarest = np.minimum.reduceat(np.log1p(words.count)[corpus.word], corpus.starts[:-1])
+    quality = 0.3 * np.log(np.minimum(counts[skeleton], 8)) + 0.15 * np.minimum(slots, 5) + 0.1 * np.minimum(rarest, 6)
+    return np.where(sound, quality + noise(np.arange(len(sound))), -np.inf), skeleton
+
+
+def record_lines(corpus: Corpus, sources: list[Source]) -> KnownLines:
+    """Lines of a style, and other lines long enough to be somebody's own and short enough to be met again."""
+    spellings = corpus.words.traits["spelling"][corpus.word]
+    hashes = corpus.per_line(spelling_hashes(spellings, expand_runs(corpus.length)[1]))
+    styled = np.array([bool(source.style) and not source.patterns for source in sources])[corpus.source]
+    hashes = hashes[(np.isin(corpus.length, _COPY_LENGTHS) | styled) & (corpus.per_line(spellings == 0) == 0)]
+    bits = np.zeros(8 * (len(hashes) * _BITS_PER_LINE // 8 + 1024), dtype=bool)
+    bits[KnownLines.positions(hashes, len(bits) // 8)] = True
+    return KnownLines(np.packbits(bits, bitorder="little"))

@@ -1,0 +1,131 @@
+"""Builds a pack in stages. Each finished stage is kept in a work folder, so a stopped build resumes."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+
+from gengine.errors import InputError
+from gengine.lm.build.associations import spread_associations
+from gengine.lm.build.automaton import build_automaton, build_successors
+from gengine.lm.build.card import write_card
+from gengine.lm.build.corpus import Corpus, join_shards
+from gengine.lm.build.knowledge import FromEnglishPack, FromLexicons, Knowledge
+from gengine.lm.build.language_model import write_language_model
+from gengine.lm.build.lexemes import describe_lexemes
+from gengine.lm.build.operators import build_operators
+from gengine.lm.build.patterns import MAX_WORDS, choose_patterns, record_lines
+from gengine.lm.build.recipe import Recipe
+from gengine.lm.build.shards import Shard, parse_sources
+from gengine.lm.build.vectors import build_vectors
+from gengine.lm.build.vocabulary import Vocabulary, choose_vocabulary
+from gengine.lm.morphology import Morphology
+from gengine.lm.parser.attributes import WordClasses
+from gengine.lm.phonetics import Pronouncer
+from gengine.lm.progress import Progress, silent
+from gengine.lm.store import ENGLISH, MANIFEST, Store, Table, check_replaceable, new_store, save_table
+from gengine.lm.tables import Lexemes, Patterns, Vectors, Words
+
+
+def build_pack(
+    recipe: Recipe, out: Path, work: Path | None = None, jobs: int | None = None, progress: Progress = silent
+) -> Store:
+    """Without `work`, stages are kept beside `out` and removed once the pack is whole."""
+    check_replaceable(out)
+    scratch = work or out.resolve().with_name(f".{out.resolve().name}-stages")
+    build = _Build(recipe, scratch, jobs, progress)
+    stages = build.run()
+    about = {"name": recipe.name, "over": recipe.over, **Store(build.folder("words")).about}
+    with new_store(out, about) as folder:
+        for stage in stages:
+            shutil.copytree(stage, folder, ignore=shutil.ignore_patterns(MANIFEST), dirs_exist_ok=True)
+        write_card(recipe, about, folder)
+    if work is None:
+        shutil.rmtree(scratch, ignore_errors=True)
+    return Store(out)
+
+
+class _Build:
+    def __init__(self, recipe: Recipe, work: Path, jobs: int | None, progress: Progress) -> None:
+        self._recipe, self._work, self._jobs, self._progress = recipe, work, jobs, progress
+        self._knowledge: Knowledge = FromEnglishPack()
+        self._parser = self._pronouncer = ENGLISH
+        self._kept: list[Path] = []
+        self._key = ""
+
+    def folder(self, stage: str) -> Path:
+        return self._work / f"{stage}-{self._key}"
+
+    def run(self) -> list[Path]:
+        """The folders whose files make up the pack."""
+        if self._recipe.lexicons:
+            self._learn_english()
+        self._shards: list[Shard] = parse_sources(
+            self._recipe.sources, self._parser, self._work / "shards", self._jobs, self._progress
+        )
+        self._key = _digest([repr(self._recipe), *(shard.folder.name for shard in self._shards)])
+        sources, morphology = self._recipe.sources, Store(self._parser).load(Morphology)
+        self._stage("words", lambda _: self._choose_words(morphology), self._sizes)
+        patterns = self._stage(
+            "patterns",
+            lambda _: [choose_patterns(self._corpus, self._vocabulary, sources), record_lines(self._corpus, sources)],
+        ).load(Patterns)
+        if not len(patterns.style):
+            raise InputError(f"no line of the corpus can be a pattern: it needs plain lines of 2 to {MAX_WORDS} words")
+        self._stage("n-grams", lambda folder: write_language_model(self._corpus, folder))
+        self._stage("open text", lambda _: [build_automaton(self._corpus, self._vocabulary), build_successors(self._corpus)])
+        definitions, encoder = self._knowledge.definitions, self._recipe.encoder
+        vectors = self._stage(
+            "vectors", lambda _: [build_vectors(self._corpus, self._vocabulary, morphology, definitions(), encoder)]
+        ).load(Vectors)
+        self._stage("operators", lambda _: [build_operators(self._corpus, self._vocabulary, vectors)])
+        lexemes, seeds = Store(self.folder("words")).load(Lexemes), self._knowledge.seeds
+        self._stage("associations", lambda _: [spread_associations(lexemes, vectors, *seeds(morphology))])
+        return self._kept
+
+    def _learn_english(self) -> None:
+        knowledge = self._knowledge = FromLexicons(self._recipe)
+        inputs = (*self._recipe.treebanks, *self._recipe.lexicons.values(), *self._recipe.sources)
+        files = [file for item in inputs for file in [item.path, *sorted(item.path.glob("*"))] if file.is_file()]
+        self._key = _digest([repr(self._recipe.treebanks), *(f"{file.name} {file.stat().st_size}" for file in files)])
+        classes = self._stage("word classes", lambda _: [knowledge.word_classes()]).load(WordClasses)
+        self._parser = self._stage("parser", lambda _: knowledge.parser(classes, self._progress).tables()).folder
+        self._pronouncer = self._stage("pronunciations", lambda _: [knowledge.pronouncer()]).folder
+
+    def _stage(
+        self,
+        name: str,
+        make: Callable[[Path], Iterable[Table] | None],
+        about: Callable[[], dict[str, int]] = dict,
+    ) -> Store:
+        if not self.folder(name).exists():
+            for _ in self._progress([name], f"Building {name}", 1):
+                with new_store(self.folder(name), about()) as folder:
+                    for table in make(folder) or ():
+                        save_table(table, folder)
+        self._kept.append(self.folder(name))
+        return Store(self.folder(name))
+
+    def _sizes(self) -> dict[str, int]:
+        starts = [shard.trees().starts for shard in self._shards]
+        return {"lines": sum(len(s) - 1 for s in starts), "words": sum(int(s[-1]) for s in starts)}
+
+    def _choose_words(self, morphology: Morphology) -> list[Table]:
+        sources, pronouncer = self._recipe.sources, Store(self._pronouncer).load(Pronouncer)
+        vocabulary = choose_vocabulary(self._shards, sources, morphology, pronouncer, self._knowledge.offensive())
+        return [vocabulary.words, describe_lexemes(join_shards(self._shards, sources, vocabulary.words), vocabulary)]
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        store = Store(self.folder("words"))
+        lexemes = store.load(Lexemes)
+        return Vocabulary(store.load(Words), lexemes.lemma, lexemes.pos, lexemes.content)
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        return join_shards(self._shards, self._recipe.sources, self._vocabulary.words)
+
+
+def _digest(texts: list[str]) -> str:
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:12]

@@ -1,0 +1,81 @@
+"""Analysed sentences, and their CoNLL-U form."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from gengine.errors import InputError
+from gengine.lm.files import read_lines
+
+UNKNOWN = "_"
+
+
+@dataclass(slots=True)
+class Token:
+    form: str
+    lemma: str = UNKNOWN
+    upos: str = UNKNOWN
+    xpos: str = UNKNOWN
+    head: int = -1
+    """The index of the head in its sentence, from 0; -1 for the root."""
+    relation: str = UNKNOWN
+    space_after: bool = True
+    span: tuple[int, int] | None = field(default=None, compare=False)
+    """Character offsets in the text that was parsed."""
+
+
+Sentence = list[Token]
+
+
+def format_conllu(sentence: Sentence) -> str:
+    text = "".join(token.form + " " * token.space_after for token in sentence).rstrip()
+    rows = [f"# text = {text}"]
+    for number, token in enumerate(sentence, 1):
+        notes = [] if token.space_after else ["SpaceAfter=No"]
+        notes += [f"TokenRange={token.span[0]}:{token.span[1]}"] if token.span else []
+        rows.append(
+            f"{number}\t{token.form}\t{token.lemma}\t{token.upos}\t{token.xpos}\t_\t{token.head + 1}"
+            f"\t{token.relation}\t_\t{'|'.join(notes) or '_'}"
+        )
+    return "\n".join(rows) + "\n\n"
+
+
+def read_conllu(path: Path) -> Iterator[Sentence]:
+    """The trees of a file. Multiword ranges and empty nodes are skipped."""
+    sentence: Sentence = []
+    glued_until = 0
+    for number, line in enumerate(chain(read_lines(path), [""]), 1):
+        if not line.strip():
+            if sentence and not is_tree([token.head for token in sentence]):
+                raise InputError(f"{path}:{number - 1}: the heads of this sentence do not form one tree")
+            yield from [sentence] if sentence else []
+            sentence, glued_until = [], 0
+        elif not line.startswith("#"):
+            try:
+                index, form, lemma, upos, xpos, _, head, relation, _, notes = line.strip().split("\t")
+                if "-" in index:
+                    glued_until = int(index.partition("-")[2])
+                elif "." not in index:
+                    space = "SpaceAfter=No" not in notes and int(index) >= glued_until
+                    sentence.append(Token(form, lemma, upos, xpos, int(head) - 1, relation, space))
+            except ValueError:
+                message = "expected CoNLL-U: ten columns between tabs, with numbers for ID and HEAD"
+                raise InputError(f"{path}:{number}: {message}") from None
+
+
+def is_tree(heads: list[int]) -> bool:
+    if heads.count(-1) != 1 or not all(-1 <= head < len(heads) for head in heads):
+        return False
+    return len(subtree(heads, heads.index(-1))) == len(heads)
+
+
+def subtree(heads: list[int], root: int) -> list[int]:
+    """`root` and everything under it, in sentence order."""
+    children: dict[int, list[int]] = {}
+    for index, head in enumerate(heads):
+        children.setdefault(head, []).append(index)
+    nodes = [root]
+    for node in nodes:
+        nodes.extend(children.get(node, ()))
+    return sorted(nodes)

@@ -1,0 +1,1 @@
+"""The tagger and the dependency parser. Importing `model` or `training` loads numba."""

@@ -1,0 +1,78 @@
+"""Prepares trees for training, and derives the kinds of sentence that treebanks lack."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gengine.lm.conllu import Sentence, Token, subtree
+
+_MAX_DERIVED_TOKENS = 12
+_BEFORE_THE_VERB = ("nsubj", "aux", "mark", "cc", "punct", "expl", "advmod", "discourse")
+
+
+def projective_heads(sentence: Sentence) -> list[int]:
+    """Heads with crossing arcs lifted, shortest first, since the parser cannot build those."""
+    heads = [token.head for token in sentence]
+
+    def dominates(head: int, node: int) -> bool:
+        while node not in (head, -1):
+            node = heads[node]
+        return node == head
+
+    while crossing := [
+        (abs(head - child), child)
+        for child, head in enumerate(heads)
+        if head >= 0 and not all(dominates(head, n) for n in range(min(head, child) + 1, max(head, child)))
+    ]:
+        child = min(crossing)[1]
+        heads[child] = heads[heads[child]]
+    return heads
+
+
+def derived_sentences(sentence: Sentence) -> Iterator[Sentence]:
+    """Imperatives cut from infinitive clauses, fragments cut from noun phrases, and hyphenated words joined."""
+    heads = [token.head for token in sentence]
+    for index, token in enumerate(sentence):
+        if token.xpos == "VB" and token.upos == "VERB" and token.relation in ("root", "xcomp", "advcl", "ccomp"):
+            before = [t.relation.partition(":")[0] for t in sentence[:index] if t.head == index]
+            nodes = [node for node in subtree(heads, index) if node >= index]
+            if before and all(relation in _BEFORE_THE_VERB for relation in before):
+                yield from _standalone(sentence, nodes, index)
+        elif token.upos == "NOUN" and token.relation == "obj":
+            yield from _standalone(sentence, subtree(heads, index), index)
+    if len(joined := _join_hyphens(sentence)) < len(sentence):
+        yield joined
+
+
+def _keep(sentence: Sentence, nodes: list[int]) -> Sentence:
+    new_index = {node: index for index, node in enumerate(nodes)}
+    return [replace(sentence[node], head=new_index.get(sentence[node].head, -1)) for node in nodes]
+
+
+def _standalone(sentence: Sentence, nodes: list[int], root: int) -> Iterator[Sentence]:
+    while sentence[nodes[-1]].upos == "PUNCT":
+        nodes = nodes[:-1]
+    tokens = _keep(sentence, nodes)
+    whole = nodes[-1] - nodes[0] == len(nodes) - 1 and sum(token.head < 0 for token in tokens) == 1
+    if whole and 3 <= len(nodes) <= _MAX_DERIVED_TOKENS:
+        tokens[0].form = tokens[0].form[0].upper() + tokens[0].form[1:]
+        tokens[nodes.index(root)].relation = "root"
+        yield [*tokens, Token(".", ".", "PUNCT", ".", nodes.index(root), "punct")]
+
+
+def _join_hyphens(sentence: Sentence) -> Sentence:
+    """The tokenizer keeps `low-cost` whole, where the treebank has three tokens."""
+    for at in range(1, len(sentence) - 1):
+        parts = range(at - 1, at + 2)
+        if sentence[at].xpos != "HYPH" or sentence[at - 1].space_after or sentence[at].space_after:
+            continue
+        outward = [part for part in parts if sentence[part].head not in parts]
+        if len(outward) == 1 and outward[0] != at:
+            word = outward[0]
+            tokens = [replace(token, head=word if token.head in parts else token.head) for token in sentence]
+            joined = tokens[word]
+            joined.form = "".join(sentence[part].form for part in parts)
+            joined.space_after = sentence[at + 1].space_after
+            if joined.relation in ("amod", "compound") and joined.upos != "PROPN":
+                joined.upos, joined.xpos, joined.relation = "ADJ", "JJ", "amod"
+            return _join_hyphens(_keep(tokens, [n for n in range(len(tokens)) if n == word or n not in parts]))
+    return sentence

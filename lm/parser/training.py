@@ -1,0 +1,106 @@
+"""Training and evaluating the tagger and the parser."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from gengine.errors import InputError
+from gengine.lm.conllu import UNKNOWN, Sentence
+from gengine.lm.morphology import Morphology
+from gengine.lm.parser.attributes import Attributes, WordClasses
+from gengine.lm.parser.augment import derived_sentences, projective_heads
+from gengine.lm.parser.labeller import name_arcs
+from gengine.lm.parser.linear import MAX_CLASSES, new_weights, quantize, seed_dropout
+from gengine.lm.parser.model import Parser, ParserWeights, tag_kinds, tag_masks
+from gengine.lm.parser.tagger import tag_sentences, train_tagger
+from gengine.lm.parser.transitions import find_heads
+from gengine.lm.progress import Progress, silent
+from gengine.search.arrays import Array, Ints, offsets_of
+
+EPOCHS = 20
+_TAGGER_BITS, _ARC_BITS, _LABEL_BITS = 21, 22, 21
+_FOLDS = 4
+# A tag or a relation rarer than this share of tokens is mostly noise, and slows every word.
+_MIN_SHARE = 4e-5
+
+
+def train_parser(
+    trees: Sequence[Sentence],
+    classes: WordClasses,
+    morphology: Morphology,
+    tagged: Sequence[Sentence] = (),
+    epochs: int = EPOCHS,
+    progress: Progress = silent,
+) -> Parser:
+    """Train on `trees`. The `tagged` sentences have only Penn tags, and teach only the tagger."""
+    if not any(len(tree) > 1 for tree in trees):
+        raise InputError("there is no sentence of two or more words to train on")
+    trees = [*trees, *list(chain.from_iterable(map(derived_sentences, trees)))[::2]]
+    tokens = list(chain.from_iterable([*trees, *tagged]))
+    words = Attributes(classes, morphology).of([token.form for token in tokens])
+    starts = offsets_of([len(sentence) for sentence in (*trees, *tagged)])
+    tags = _common([f"{token.upos} {token.xpos}" for tree in trees for token in tree])
+    relations = ["root", *_common([token.relation for tree in trees for token in tree if token.head >= 0])]
+    masks, mask_of = tag_masks(tags, [(token.upos, token.xpos) for token in tokens])
+    random = np.random.default_rng(0)
+    seed_dropout(0)
+
+    def shuffled(sentences: Ints, times: int) -> Ints:
+        return np.concatenate([random.permutation(sentences) for _ in range(max(times, 1))])
+
+    def fit_tagger(sentences: Ints) -> Array:
+        weights = new_weights(_TAGGER_BITS)
+        sums, order = np.zeros(len(weights)), shuffled(sentences, epochs // 2)
+        return quantize(weights, sums, train_tagger(words, starts, masks, mask_of, order, weights, sums))
+
+    # The parser learns from tags with a realistic share of errors: each fold's come from the other folds.
+    # Folds go by text, so that a sentence given twice cannot leak its own tags.
+    everything = np.arange(len(starts) - 1)
+    fold_of = np.add.reduceat(words[:, 0].astype(np.int64), starts[:-1]) % _FOLDS
+    guessed = np.zeros(len(words), dtype=np.int32)
+    for fold in progress(range(_FOLDS), "Training the tagger", _FOLDS):
+        tagger = fit_tagger(everything[fold_of != fold])
+        inside = np.repeat(fold_of == fold, np.diff(starts))
+        guessed[inside] = tag_sentences(words, starts, tagger, np.ones_like(masks), mask_of)[inside]
+
+    kinds, parsed = tag_kinds(tags), everything[: len(trees)]
+    heads = np.fromiter(chain.from_iterable(map(projective_heads, trees)), dtype=np.int32)
+    ids = {relation: index for index, relation in enumerate(relations)}
+    gold = np.array([ids.get(t.relation, ids.get(t.relation.split(":")[0], 1)) for t in tokens], dtype=np.int32)
+
+    def fit_arcs() -> Array:
+        weights = new_weights(_ARC_BITS)
+        sums, order = np.zeros(len(weights)), shuffled(parsed, epochs)
+        find_heads(words, guessed, starts, kinds, weights, heads, order, sums)
+        return quantize(weights, sums, len(order))
+
+    def fit_labels() -> Array:
+        weights = new_weights(_LABEL_BITS)
+        sums, order = np.zeros(len(weights)), shuffled(parsed, epochs // 2)
+        name_arcs(words, guessed, starts, kinds, heads, len(relations), weights, gold, order, sums)
+        return quantize(weights, sums, len(order))
+
+    stages = (lambda: fit_tagger(everything), fit_arcs, fit_labels)
+    tables = [fit() for fit in progress(stages, "Training the parser", len(stages))]
+    return Parser(ParserWeights(tags, relations, *tables), classes, morphology)
+
+
+def _common(labels: list[str]) -> list[str]:
+    counts = Counter(labels).most_common(MAX_CLASSES - 1)
+    return [label for label, count in counts if count >= _MIN_SHARE * len(labels)]
+
+
+def evaluate_parser(parser: Parser, trees: Sequence[Sentence]) -> dict[str, float]:
+    """Percentages over all tokens, punctuation too, from gold tokens. LAS compares whole relation names."""
+    parsed = parser.parse_tokens([[token.form for token in tree] for tree in trees])
+    pairs = list(zip(chain.from_iterable(trees), chain.from_iterable(parsed), strict=True))
+    hits = {
+        "UPOS": [gold.upos == ours.upos for gold, ours in pairs],
+        "XPOS": [gold.xpos == ours.xpos for gold, ours in pairs if gold.xpos != UNKNOWN],
+        "lemma": [gold.lemma.lower() == ours.lemma.lower() for gold, ours in pairs if gold.lemma != UNKNOWN],
+        "UAS": [gold.head == ours.head for gold, ours in pairs],
+        "LAS": [(gold.head, gold.relation) == (ours.head, ours.relation) for gold, ours in pairs],
+    }
+    return {name: 100 * sum(marks) / len(marks) for name, marks in hits.items() if marks}

@@ -1,0 +1,81 @@
+"""What every line scorer is given, and what it may offer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gengine.lm.lexicon import Lexicon
+from gengine.lm.lines import Lines, count_rows
+from gengine.lm.pack import Style
+from gengine.search.arrays import Array, Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Goals:
+    """The soft side of a spec, resolved against a pack."""
+
+    lexicon: Lexicon
+    style: Style
+    ngram_models: list[tuple[Any, float]]
+    required: Ints
+    """For each word of the lexicon, a bit for each required entry that it meets."""
+    required_count: int
+    topic: list[int]
+    """Lexemes."""
+    emotion: str | None
+    color: str | None
+    beats: int
+    """A bit for each syllable that the meter stresses."""
+
+    @cached_property
+    def free(self) -> Bools:
+        """Content words that are the engine's choice, not the user's."""
+        return self.lexicon.content & (self.required == 0)
+
+    @cached_property
+    def required_lexemes(self) -> list[int]:
+        lexemes = self.lexicon.lexeme[(self.required > 0) & self.lexicon.content]
+        return sorted(set(lexemes.tolist()))
+
+    @cached_property
+    def relevance(self) -> Floats:
+        """For each lexeme, from 0 to 1: how near it lies to the topic and the required words."""
+        vectors = self.lexicon.pack.topic
+        anchors = [lexeme for lexeme in dict.fromkeys([*self.topic, *self.required_lexemes]) if vectors[lexeme].any()]
+        if not anchors:
+            return np.zeros(len(vectors), dtype=np.float32)
+        # A general word such as `good` says little about what a line is about.
+        weights = (np.isin(anchors, self.topic) + 1.3 - self.lexicon.pack.generality[anchors]).astype(np.float32)
+        centre = (vectors[anchors] * weights[:, None]).sum(axis=0)
+        relevance = np.einsum("ld,d->l", vectors, centre / np.linalg.norm(centre)) / np.float32(0.6)
+        relevance[self.topic] = 1
+        return np.clip(relevance, 0, 1)
+
+
+class LineScorer:
+    """Scores whole or partial lines. Each subclass states its range."""
+
+    costly = False
+
+    def __init__(self, goals: Goals) -> None:
+        self.goals = goals
+        self.lexicon = goals.lexicon
+
+    def score(self, batch: Lines) -> Floats:
+        raise NotImplementedError
+
+    def appeal(self) -> Floats | None:
+        """About what each word of the lexicon would add to a line's value. It steers the proposals."""
+        return None
+
+
+def mean_where(values: Array, chosen: Bools) -> Floats:
+    """Row means over the chosen columns; 0 where there are none."""
+    return count_rows(values * chosen) / np.maximum(count_rows(chosen), 1)
+
+
+def row_max(values: Array) -> Array:
+    """Several times faster than `max` on short rows."""
+    return np.ascontiguousarray(values.T).max(axis=0)

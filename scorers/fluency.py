@@ -1,0 +1,45 @@
+"""N-gram fluency."""
+
+import numpy as np
+
+from gengine.lm.grammar import ENDS_SENTENCE
+from gengine.lm.lines import Lines, count_rows
+from gengine.lm.ngram import NO_CONTEXT, SENTENCE_START, ngram_scorer
+from gengine.lm.tables import MARK_WORDS
+from gengine.scorers.base import Goals, LineScorer, row_max
+from gengine.search.arrays import Array, Floats, Ints
+
+# How much of a word's own rarity is forgiven, so that fluent does not just mean commonplace.
+_RARITY_FORGIVEN = 0.6
+
+
+class Fluency(LineScorer):
+    """About -1 to 1: KenLM's log probability a word, less the word's rarity, with the worst joint counted again."""
+
+    costly = True
+
+    def __init__(self, goals: Goals) -> None:
+        super().__init__(goals)
+        self._ngrams = ngram_scorer(goals.ngram_models, goals.lexicon.pack.tokens)
+
+    def step(self, states: Ints, words: Ints, marks: Array) -> tuple[Floats, Ints]:
+        """The gain of a word and its mark after each state, and the next state."""
+        gain, states = self._ngrams.advance(states, self.lexicon.token[words])
+        gain = gain - _RARITY_FORGIVEN * self.lexicon.log_frequency[words]
+        if len(marked := np.flatnonzero(marks)):
+            extra, after = self._ngrams.advance(states[marked], MARK_WORDS[marks[marked]])
+            gain[marked] += extra + _RARITY_FORGIVEN
+            states[marked] = np.where(ENDS_SENTENCE[marks[marked]], SENTENCE_START, after)
+        return gain, states
+
+    def score(self, batch: Lines) -> Floats:
+        gains = np.zeros(batch.words.shape)
+        states = np.full(len(batch), SENTENCE_START)
+        for column in range(batch.length.max(initial=0)):
+            rows = np.flatnonzero(batch.filled[:, column])
+            gains[rows, column], after = self.step(states[rows], batch.words[rows, column], batch.marks[rows, column])
+            # A gap breaks the context.
+            states = np.where(ENDS_SENTENCE[batch.marks[:, column]], SENTENCE_START, NO_CONTEXT)
+            states[rows] = after
+        mean = count_rows(gains) / np.maximum(count_rows(batch.filled), 1)
+        return 0.6 + 0.7 * mean - 0.2 * row_max(-gains)

@@ -1,0 +1,78 @@
+"""The scorers by name, and each style's default weights."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+
+from gengine.errors import SpecError
+from gengine.scorers.associations import Color, Emotion, Tone
+from gengine.scorers.base import Goals, LineScorer
+from gengine.scorers.diction import SpecSatisfaction, Unusual, Variety, Voice
+from gengine.scorers.fluency import Fluency
+from gengine.scorers.frame import Frame, Novelty
+from gengine.scorers.meaning import Cohesion, Focus, Topic
+from gengine.scorers.sounds import Alliteration, Assonance, Plosives, Rhyme, Stress
+from gengine.scorers.syntax import Dependency, Valency
+
+TextScorer = Callable[[str], float]
+ENTRY_POINT_GROUP = "gengine.scorers"
+
+SCORERS: dict[str, Callable[[Goals], LineScorer]] = {
+    "spec": SpecSatisfaction,
+    "fluency": Fluency,
+    "dependency": Dependency,
+    "valency": Valency,
+    "frame": Frame,
+    "novelty": Novelty,
+    "topic": Topic,
+    "focus": Focus,
+    "cohesion": Cohesion,
+    "emotion": Emotion,
+    "color": Color,
+    "tone": Tone,
+    "alliteration": Alliteration,
+    "rhyme": Rhyme,
+    "plosives": Plosives,
+    "assonance": Assonance,
+    "stress": Stress,
+    "variety": Variety,
+    "unusual": Unusual,
+    "voice": Voice,
+}
+SOUNDS = ("alliteration", "rhyme", "plosives", "assonance")
+
+_ALWAYS = {
+    "spec": 1.5, "fluency": 1.5, "dependency": 1.2, "valency": 1.5, "frame": 1.2, "novelty": 0.3, "topic": 1.2,
+    "focus": 1.2, "cohesion": 0.4, "variety": 2.0, "voice": 0.5,
+}  # fmt: skip
+_BY_STYLE: dict[str, dict[str, float]] = {"slogan": {"tone": 1.0}, "plain": {"fluency": 2.5, "voice": 0.2}}
+_WHEN_ASKED = {
+    "emotion": 1.6, "color": 1.6, "alliteration": 1.2, "rhyme": 2.0, "plosives": 2.5, "assonance": 1.2, "stress": 1.0,
+}  # fmt: skip
+NEEDS_ITS_KEY = {"emotion": "emotion", "color": "color", "stress": "meter"}
+"""These have nothing to measure unless the spec sets that key."""
+
+
+def choose_weights(style: str, asked: Iterable[str], given: Mapping[str, float]) -> dict[str, float]:
+    """The style's defaults, then the goals that the spec asks for, then its own weights."""
+    weights = _ALWAYS | _BY_STYLE.get(style, {}) | {name: _WHEN_ASKED[name] for name in asked}
+    if "emotion" in weights:
+        weights.pop("tone", None)
+    idle = [name for name in NEEDS_ITS_KEY if name not in weights]
+    return {name: weight for name, weight in (weights | dict(given)).items() if weight and name not in idle}
+
+
+@cache
+def installed_scorers() -> dict[str, Callable[[], TextScorer]]:
+    """Loaders of the scorers that other packages register. One is imported only when a spec gives it a weight."""
+    from importlib.metadata import entry_points
+
+    def loader(name: str, load: Callable[[], TextScorer]) -> Callable[[], TextScorer]:
+        def checked() -> TextScorer:
+            try:
+                return load()
+            except (ImportError, AttributeError) as error:
+                raise SpecError(f"the installed scorer {name} cannot be loaded: {error}") from error
+
+        return checked
+
+    return {point.name: loader(point.name, point.load) for point in entry_points(group=ENTRY_POINT_GROUP)}
