@@ -56,11 +56,12 @@ USAGE_COUNT = 14
 
 # These tag as content words but hold a sentence together, so they are neither blanked nor proposed.
 STRUCTURAL = frozenset(
-    """have do let go get more most less least much many few other own such same several enough next last first
-    only very too so just not never always ever even also still already again here there now then once how well
-    ago else away back up down out off on in over about almost rather quite yet as no all any really maybe
-    perhaps however instead lot way thing kind sort one today tomorrow tonight yesterday sometimes often
-    around along ahead twice half whole able actually probably nearly hardly exactly simply""".split()
+    """have do let go get more most less least much many few other own such same several enough next last
+    first only very too so just not never always ever even also still already again here there now then
+    once how well ago else away back up down out off on in over about almost rather quite yet as no all
+    any really maybe perhaps however instead lot way thing kind sort one today tomorrow tonight
+    yesterday sometimes often around along ahead twice half whole able actually probably nearly hardly
+    exactly simply""".split()
 )
 
 

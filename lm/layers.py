@@ -23,10 +23,13 @@ class Layer:
         self.lexemes = store.load(Lexemes)
         self.weight = 1.0
         # The pack's number for each of this layer's words, and those that no lower layer has.
-        self.word_ids = self.new_words = np.arange(len(self.words.text))
-        self.lexeme_ids = self.new_lexemes = np.arange(len(self.lexemes.lemma))
+        self.word_ids: Ints = np.arange(len(self.words.text))
+        self.lexeme_ids: Ints = np.arange(len(self.lexemes.lemma))
+        self.new_words: Ints = self.word_ids
+        self.new_lexemes: Ints = self.lexeme_ids
         # The other way round; 0 for what this layer lacks.
-        self.own_word, self.own_lexeme = self.word_ids, self.lexeme_ids
+        self.own_word: Ints = self.word_ids
+        self.own_lexeme: Ints = self.lexeme_ids
 
     @property
     def new_text(self) -> list[str]:
@@ -88,7 +91,10 @@ def stack_layers(stores: list[Store]) -> list[Layer]:
         layer.lexeme_ids, layer.new_lexemes = _number(lemmas, lexemes)
         layer.weight = (UPPER_LAYER_WEIGHT if depth else 1) * (1 - UPPER_LAYER_WEIGHT) ** (len(layers) - depth - 1)
     for layer in layers:
-        layer.own_word, layer.own_lexeme = _inverse(layer.word_ids, len(words)), _inverse(layer.lexeme_ids, len(lexemes))
+        layer.own_word, layer.own_lexeme = (
+            _inverse(layer.word_ids, len(words)),
+            _inverse(layer.lexeme_ids, len(lexemes)),
+        )
     return layers
 
 

@@ -92,7 +92,9 @@ class Speller:
         if not tags and guess:
             endings = {"'s": "NN$", "ly": "RB", "ing": "VBG", "ed": "JJ", "ous": "JJ", "ful": "JJ", "less": "JJ"}
             endings |= {"able": "JJ", "ss": "NN", "us": "NN", "s": "NNS", "y": "JJ"}
-            tags = [next((tag for ending, tag in endings.items() if word.endswith(ending)), "JJ" if "-" in word else "NN")]
+            tags = [
+                next((tag for ending, tag in endings.items() if word.endswith(ending)), "JJ" if "-" in word else "NN")
+            ]
         return [self.reading(text, TAG[tag])._replace(share=_UNSEEN_SHARES.get(tag, 0.6)) for tag in tags]
 
     def pronunciations(self, text: str) -> list[Phones]:
@@ -129,7 +131,9 @@ class Lexicon:
         self.log_frequency = _extended(pack.log_frequency, pack.log_frequency[like])
         added = np.array([speller.traits(reading.text, reading.variant) for reading in typed], dtype=TRAITS)
         self._traits = added
-        self._overridden = {word: speller.traits(pack.text[word]) for said in speller.pronounce for word in pack.find(said)}
+        self._overridden = {
+            word: speller.traits(pack.text[word]) for said in speller.pronounce for word in pack.find(said)
+        }
         self._columns: dict[str, Array] = {}
         self.content = pack.content[self.lexeme]
         self.content[self.first_typed :] |= np.array([_is_unlisted_content(reading) for reading in typed], dtype=bool)
@@ -155,7 +159,7 @@ class Lexicon:
     def spelled(self, text: str) -> Iterator[int]:
         """Every word with this spelling, the pack's and typed ones."""
         yield from self.pack.find(text)
-        yield from self.first_typed + np.flatnonzero(self._traits["spelling"] == spelling_of(text))
+        yield from (self.first_typed + np.flatnonzero(self._traits["spelling"] == spelling_of(text))).tolist()
 
 
 def _extended(column: Array, added: Sequence[int] | Array) -> Array:

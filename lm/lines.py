@@ -14,6 +14,7 @@ from gengine.search.protocols import Batch
 class Skeletons(Batch):
     """Parsed lines, a row each and a column a word. `group` is the pattern that a row comes from."""
 
+    kind: Array
     hints: Ints
     """The pattern's own words, or PAD where a row has a word that the pattern did not."""
     marks: Array
@@ -36,14 +37,26 @@ class Skeletons(Batch):
 
         heads = (patterns.heads + column).astype(np.int16)
         columns = (heads, patterns.relations, patterns.usage, patterns.dependency)
-        return cls(np.arange(len(length)), padded(patterns.word.astype(np.intp)), padded(patterns.mark), length, *map(padded, columns))
+        return cls(
+            np.arange(len(length)),
+            patterns.kind,
+            padded(patterns.word.astype(np.intp)),
+            padded(patterns.mark),
+            length,
+            *map(padded, columns),
+        )
 
     @classmethod
     def blank(cls, length: Ints, marks: Array) -> "Skeletons":
         """For lines that come from no pattern."""
         flat, layered = marks.shape, (len(marks), 2, marks.shape[1])
-        syntax = (np.zeros(layered, np.int16), np.zeros(layered, np.uint8), np.zeros(flat, np.uint8), np.zeros(flat, np.uint8))
-        return cls(np.arange(len(length)), np.full(flat, PAD), marks, length, *syntax)
+        syntax = (
+            np.zeros(layered, np.int16),
+            np.zeros(layered, np.uint8),
+            np.zeros(flat, np.uint8),
+            np.zeros(flat, np.uint8),
+        )
+        return cls(np.arange(len(length)), np.zeros_like(length), np.full(flat, PAD), marks, length, *syntax)
 
     def lines(self, words: Ints) -> "Lines":
         """One line a row, each in a group of its own."""
@@ -74,6 +87,10 @@ class Lines(Batch):
     def changed(self) -> Bools:
         """Where a word differs from the pattern's own."""
         return self.filled & (self.words != self.skeletons.hints[self.group])
+
+    @cached_property
+    def from_pattern(self) -> Bools:
+        return (count_rows(self.skeletons.hints) > 0)[self.group]
 
     def word_at(self, position: int) -> Ints:
         """Each line's word at a position counted from 1, or from -1 backwards; PAD if it has none."""

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gengine.errors import PackError
-from gengine.lm.grammar import OPEN_TAGS
+from gengine.lm.grammar import NAME, OPEN_TAGS, POS_OF
 from gengine.lm.layers import Layer, stack_layers
 from gengine.lm.lines import Skeletons
 from gengine.lm.morphology import Morphology
@@ -20,7 +20,7 @@ from gengine.lm.operators import context_key
 from gengine.lm.phonetics import Pronouncer
 from gengine.lm.printed import fold, parts
 from gengine.lm.store import ENGLISH, MANIFEST, Store
-from gengine.lm.tables import ARPA, NAME_LEXEME, RESERVED, TRIE, Patterns
+from gengine.lm.tables import ARPA, NAME_LEXEME, RESERVED, TRIE, USUAL_WORDS, Patterns
 from gengine.search.arrays import Array, Floats, Ints, offsets_of, unit
 
 MAX_LAYERS = 8
@@ -29,8 +29,11 @@ _LOADING = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class Style:
+    name: str
     patterns: Patterns
     """With words in the pack's numbering."""
+    slot_words: list[Ints]
+    """The distinct nouns, verbs, adjectives and adverbs of the patterns."""
 
     @cached_property
     def skeletons(self) -> Skeletons:
@@ -42,6 +45,7 @@ class Pack:
 
     def __init__(self, stores: list[Store]) -> None:
         self.layers = stack_layers(stores)
+        self._styles: dict[tuple[str, bool], Style] = {}
         self.text: list[str] = [text for layer in self.layers for text in layer.new_text]
         self.lemma: list[str] = [layer.lexemes.lemma[at] for layer in self.layers for at in layer.new_lexemes.tolist()]
         self.tag = self._per_word(lambda layer: layer.words.tag)
@@ -131,14 +135,18 @@ class Pack:
         return [(load_kenlm(file), layer.weight) for file, layer in zip(files, self.layers, strict=True)]
 
     @cached_property
-    def styles(self) -> dict[str, Style]:
-        """A higher layer's style replaces a lower one of the same name."""
-        return {
-            name: Style(_select(layer, index))
-            for layer in self.layers
-            for index, name in enumerate(layer.patterns.styles)
-            if (layer.patterns.style == index).any()
-        }
+    def styles(self) -> dict[str, Layer]:
+        """The layer that has each style. A higher layer's replaces a lower one of the same name."""
+        return {name: layer for layer in self.layers for name in layer.patterns.styles}
+
+    def style(self, name: str, long: bool = False) -> Style:
+        """A style's patterns of the usual lengths, or else its long ones."""
+        if (name, long) not in self._styles:
+            patterns = _select(self.styles[name], name, long)
+            words = np.flatnonzero(np.bincount(patterns.word))
+            by_pos = [words[POS_OF[self.tag[words]] == pos] for pos in range(NAME)]
+            self._styles[name, long] = Style(name, patterns, by_pos)
+        return self._styles[name, long]
 
     @property
     def default_style(self) -> str:
@@ -155,8 +163,7 @@ class Pack:
     def arc_strength(self, head: Ints, relation: Ints, child: Ints) -> Floats:
         """From -1 to 1; an arc is as good as the layer that likes it best."""
         strengths = [
-            layer.operators.strength(layer.own_lexeme[head], relation, layer.own_lexeme[child])
-            for layer in self.layers
+            layer.operators.strength(layer.own_lexeme[head], relation, layer.own_lexeme[child]) for layer in self.layers
         ]
         return np.max(strengths, axis=0)
 
@@ -189,9 +196,9 @@ def _joined(arrays: list[Array]) -> Array:
     return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 
-def _select(layer: Layer, style: int) -> Patterns:
+def _select(layer: Layer, style: str, long: bool) -> Patterns:
     patterns, lengths = layer.patterns, np.diff(layer.patterns.starts)
-    lines = patterns.style == style
+    lines = (patterns.style == patterns.styles.index(style)) & ((lengths > USUAL_WORDS) == long)
     inside = np.repeat(lines, lengths)
     columns = {field.name: getattr(patterns, field.name)[..., inside] for field in fields(Patterns)[4:]}
     columns["word"] = layer.word_ids[columns["word"]]

@@ -24,6 +24,8 @@ PAD, GAP, START, END, A_NAME, A_NAMES, A_TITLE = range(7)
 MARK_WORDS = np.array([PAD, *range(7, 6 + len(MARKS))])
 FIRST_RARE = 6 + len(MARKS)
 NO_LEXEME, NAME_LEXEME = range(2)
+USUAL_WORDS = 16
+"""Longer patterns are kept apart, so that they cost nothing unless a spec needs them."""
 
 
 @dataclass(frozen=True)

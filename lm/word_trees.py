@@ -112,15 +112,13 @@ def _word_tags(parser: "Parser", token_tags: Ints, lead: Ints, size: Ints) -> In
     tag = np.array(list(map(grammar.word_tag, parser.upos, parser.xpos)))[token_tags[lead]]
     possessive = (np.array(parser.xpos) == "POS")[token_tags[lead + size - 1]]
     return np.select(
-        [size == 1, tag == TAG["NNP"], possessive & (tag == TAG["NN"])],
-        [tag, TAG["NNP$"], TAG["NN$"]],
-        TAG["CONTR"],
+        [size == 1, tag == TAG["NNP"], possessive & (tag == TAG["NN"])], [tag, TAG["NNP$"], TAG["NN$"]], TAG["CONTR"]
     )
 
 
 def _entry(morphology: Morphology, word: str, tag: str, opens_sentence: bool) -> str:
     if PLACEHOLDER.match(word):
-        return "<name> NNP <name>" if PLACEHOLDER.fullmatch(word) else "<name>'s NNP$ <name>"
+        return f"{word} {'NNP' if PLACEHOLDER.fullmatch(word) else 'NNP$'} <name>"
     lemma = fold(word).removesuffix("'s") if tag.endswith("$") else fold(word)
     lemma = morphology.lemma(lemma, tag) if tag in OPEN_TAGS else lemma
     if tag.startswith("VB") and lemma == "be":

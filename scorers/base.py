@@ -9,7 +9,10 @@ import numpy as np
 from gengine.lm.lexicon import Lexicon
 from gengine.lm.lines import Lines, count_rows
 from gengine.lm.pack import Style
-from gengine.search.arrays import Array, Bools, Floats, Ints
+from gengine.search.arrays import Array, Bools, Floats, Ints, unit
+
+# A cosine at which a word is fully on topic.
+_CLOSE = 0.65
 
 
 @dataclass(frozen=True)
@@ -41,17 +44,21 @@ class Goals:
 
     @cached_property
     def relevance(self) -> Floats:
-        """For each lexeme, from 0 to 1: how near it lies to the topic and the required words."""
-        vectors = self.lexicon.pack.topic
-        anchors = [lexeme for lexeme in dict.fromkeys([*self.topic, *self.required_lexemes]) if vectors[lexeme].any()]
-        if not anchors:
-            return np.zeros(len(vectors), dtype=np.float32)
+        """For each lexeme, from 0 to 1: how near it lies to the topic and the required words together."""
+        return np.maximum(self._nearness([*self.topic, *self.required_lexemes]), self.topicality * bool(self.topic))
+
+    @cached_property
+    def topicality(self) -> Floats:
+        """The same for the topic alone, which the required words stand in for if there is none."""
+        nearness = self._nearness(self.topic or self.required_lexemes)
+        nearness[self.topic] = 1
+        return nearness
+
+    def _nearness(self, lexemes: list[int]) -> Floats:
+        pack = self.lexicon.pack
         # A general word such as `good` says little about what a line is about.
-        weights = (np.isin(anchors, self.topic) + 1.3 - self.lexicon.pack.generality[anchors]).astype(np.float32)
-        centre = (vectors[anchors] * weights[:, None]).sum(axis=0)
-        relevance = np.einsum("ld,d->l", vectors, centre / np.linalg.norm(centre)) / np.float32(0.6)
-        relevance[self.topic] = 1
-        return np.clip(relevance, 0, 1)
+        centre = (pack.topic[lexemes] * (1.5 - pack.generality[lexemes, None])).sum(axis=0)
+        return np.clip(np.einsum("ld,d->l", pack.topic, unit(centre) / np.float32(_CLOSE)), 0, 1)
 
 
 class LineScorer:

@@ -61,9 +61,19 @@ class Unusual(_WordValue):
 
 
 class Voice(_WordValue):
-    """0 to 1: how far the chosen words are ones that the style itself uses."""
+    """-1 to 1: how far the chosen words are the style's own. Words that it shuns, such as `he`, cost."""
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        uses = np.bincount(self.lexicon.lexeme[goals.style.patterns.word], minlength=len(self.lexicon.pack.lemma))
-        self.values = (uses / (uses + 0.7)).astype(np.float32)[self.lexicon.lexeme] * goals.free
+        lexicon, words = self.lexicon, goals.style.patterns.word
+        uses = np.bincount(lexicon.lexeme[words], minlength=len(lexicon.pack.lemma)).astype(np.float32)
+        self.values = (uses / (uses + 1))[lexicon.lexeme] * goals.free
+        seen = np.bincount(lexicon.token[words], minlength=len(lexicon))[lexicon.token].astype(np.float32)
+        expected = len(words) * 10**lexicon.log_frequency
+        self._shunned = np.clip(np.log10(2 * (seen + 3) / (expected + 3)), -1, 0) * (goals.required == 0)
+
+    def score(self, batch: Lines) -> Floats:
+        return np.maximum(super().score(batch) + count_rows(self._shunned[batch.words] * batch.changed), -1)
+
+    def appeal(self) -> Floats:
+        return super().appeal() + self._shunned

@@ -14,7 +14,7 @@ class Topic(LineScorer):
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        self._values = goals.relevance[self.lexicon.lexeme] * goals.free
+        self._values = (0.6 * goals.topicality + 0.4 * goals.relevance)[self.lexicon.lexeme] * goals.free
 
     def score(self, batch: Lines) -> Floats:
         values = self._values[batch.words]
@@ -58,5 +58,5 @@ class Cohesion(LineScorer):
         total = np.zeros((len(batch), _COHESION_DIMENSIONS), dtype=np.float32)
         for chosen in slots.T:
             total += vectors[chosen]
-        count = count_rows(vectors.any(axis=1)[slots])
+        count = count_rows((vectors[:, 0] != 0)[slots])
         return (np.einsum("nd,nd->n", total, total) - count) / np.maximum(count * (count - 1), 1)

@@ -8,7 +8,7 @@ from gengine.scorers.associations import Color, Emotion, Tone
 from gengine.scorers.base import Goals, LineScorer
 from gengine.scorers.diction import SpecSatisfaction, Unusual, Variety, Voice
 from gengine.scorers.fluency import Fluency
-from gengine.scorers.frame import Frame, Novelty
+from gengine.scorers.frame import Frame, Kinship, Novelty, Setting, Ties
 from gengine.scorers.meaning import Cohesion, Focus, Topic
 from gengine.scorers.sounds import Alliteration, Assonance, Plosives, Rhyme, Stress
 from gengine.scorers.syntax import Dependency, Valency
@@ -22,6 +22,9 @@ SCORERS: dict[str, Callable[[Goals], LineScorer]] = {
     "dependency": Dependency,
     "valency": Valency,
     "frame": Frame,
+    "kinship": Kinship,
+    "ties": Ties,
+    "setting": Setting,
     "novelty": Novelty,
     "topic": Topic,
     "focus": Focus,
@@ -41,12 +44,13 @@ SCORERS: dict[str, Callable[[Goals], LineScorer]] = {
 SOUNDS = ("alliteration", "rhyme", "plosives", "assonance")
 
 _ALWAYS = {
-    "spec": 1.5, "fluency": 1.5, "dependency": 1.2, "valency": 1.5, "frame": 1.2, "novelty": 0.3, "topic": 1.2,
+    "spec": 1.5, "fluency": 1.5, "dependency": 1.2, "valency": 1.5, "frame": 0.7, "kinship": 0.8, "ties": 1.0, "setting": 1.2,
+    "novelty": 0.3, "topic": 1.2,
     "focus": 1.2, "cohesion": 0.4, "variety": 2.0, "voice": 0.5,
 }  # fmt: skip
 _BY_STYLE: dict[str, dict[str, float]] = {"slogan": {"tone": 1.0}, "plain": {"fluency": 2.5, "voice": 0.2}}
 _WHEN_ASKED = {
-    "emotion": 1.6, "color": 1.6, "alliteration": 1.2, "rhyme": 2.0, "plosives": 2.5, "assonance": 1.2, "stress": 1.0,
+    "emotion": 2.2, "color": 2.2, "alliteration": 1.6, "rhyme": 2.8, "plosives": 3.0, "assonance": 1.6, "stress": 1.0,
 }  # fmt: skip
 NEEDS_ITS_KEY = {"emotion": "emotion", "color": "color", "stress": "meter"}
 """These have nothing to measure unless the spec sets that key."""

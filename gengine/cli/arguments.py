@@ -120,7 +120,9 @@ def _model(command: ArgumentParser) -> None:
 
 def _spec_flags(command: ArgumentParser) -> None:
     command.add_argument("--format", choices=("table", "plain", "jsonl", "csv"), type=str.lower)
-    group = command.add_argument_group("spec keys", "Each replaces the file's value, and also takes YAML's {key: value}.")
+    group = command.add_argument_group(
+        "spec keys", "Each replaces the file's value, and also takes YAML's {key: value}."
+    )
     for key, (metavar, summary) in LIST_FLAGS.items():
         group.add_argument(f"--{key}", nargs="+", action="extend", metavar=metavar, help=summary)
     for key, (metavar, summary) in VALUE_FLAGS.items():

@@ -51,7 +51,11 @@ class Output:
 
         title = Text(printable(str(rows[0]["id"]))) if rows[0].get("id") is not None else None
         spaced = self._explain or "\n" in rows[0]["text"]
-        columns = (Column("#", justify="right", style="dim"), Column("score", justify="right", style="cyan"), Column("line"))
+        columns = (
+            Column("#", justify="right", style="dim"),
+            Column("score", justify="right", style="cyan"),
+            Column("line"),
+        )
         table = Table(*columns, box=None, title=title, title_justify="left", leading=0, padding=(0, 1, int(spaced), 1))
         for number, row in enumerate(rows, 1):
             text = Text(printable(row["text"]))
@@ -65,7 +69,9 @@ class Output:
         if self._explain:
             shares = sorted(row["scores"].items(), key=lambda share: -share[1])
             raw = {name: f" (raw {value:.2f})" for name, value in row["raw"].items() if "violations" in row}
-            shown = [f"{n} {share:+.2f}{raw.get(n, '')}" for n, share in shares if raw or abs(share) >= _SMALLEST_SHARE_SHOWN]
+            shown = [
+                f"{n} {share:+.2f}{raw.get(n, '')}" for n, share in shares if raw or abs(share) >= _SMALLEST_SHARE_SHOWN
+            ]
             details += [f"{row['score']:.2f} = {', '.join(shown)}"]
             details += [f"pattern: {row['pattern']}"] if row.get("pattern") else []
         return details

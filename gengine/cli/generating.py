@@ -20,6 +20,7 @@ from gengine.lm.files import name_of, read_lines
 from gengine.search.parallel import chunked, parallel_map
 
 _COLUMNS = ("id", "rank", "text", "score", "scores")
+_FIELDS = ("text", "score", "scores", "raw", "pattern")
 # Up to this many lines are ranked as a whole; more are streamed, each page in its own order.
 _RANKED_AS_A_WHOLE = 500
 _SPECS_PER_TASK = 8
@@ -44,10 +45,8 @@ def generate(arguments: Namespace) -> int:
 
 
 def _rows(spec_id: object, lines: Iterable[Line], first_rank: int = 1) -> list[Row]:
-    return [
-        {"id": spec_id, "rank": rank, "text": line.text, "score": line.score, "scores": line.scores, "raw": line.raw, "pattern": line.pattern}
-        for rank, line in enumerate(lines, first_rank)
-    ]  # fmt: skip
+    ranked = enumerate(lines, first_rank)
+    return [{"id": spec_id, "rank": rank} | {key: getattr(line, key) for key in _FIELDS} for rank, line in ranked]
 
 
 def _batch(arguments: Namespace, keys: dict[str, Any]) -> int:
@@ -58,7 +57,9 @@ def _batch(arguments: Namespace, keys: dict[str, Any]) -> int:
     numbered = ((number, line) for number, line in enumerate(read_lines(arguments.batch), 1) if line.strip())
     run = partial(_run_specs, arguments.batch, defaults, keys)
     statuses = set()
-    for rows, messages, status in chain.from_iterable(parallel_map(run, chunked(numbered, _SPECS_PER_TASK), arguments.jobs)):
+    for rows, messages, status in chain.from_iterable(
+        parallel_map(run, chunked(numbered, _SPECS_PER_TASK), arguments.jobs)
+    ):
         output.write(rows if output.shows_errors or not status else [])
         for message in messages:
             note(message)
@@ -83,7 +84,9 @@ def _run_specs(
             messages = [f"{place}: {message}" for message in (*results.notes, results.shortfall) if message]
             outcomes.append((_rows(spec_id if spec.id is None else spec.id, results), messages, 0))
         except GengineError as error:
-            outcomes.append(([{"id": spec_id, "error": str(error), "code": error.code}], [f"{place}: {error}"], error.status))
+            outcomes.append(
+                ([{"id": spec_id, "error": str(error), "code": error.code}], [f"{place}: {error}"], error.status)
+            )
     return outcomes
 
 

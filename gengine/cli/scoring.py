@@ -21,7 +21,9 @@ def score(arguments: Namespace) -> int:
     spec = load_spec(arguments.spec, **spec_keys(arguments))
     texts: Iterable[str] = arguments.texts or filter(core, read_lines(STANDARD_INPUT))
     if spec.lines and not arguments.texts:
-        texts = ("\n".join(poem) for filled, poem in groupby(read_lines(STANDARD_INPUT), lambda x: bool(x.strip())) if filled)
+        texts = (
+            "\n".join(poem) for filled, poem in groupby(read_lines(STANDARD_INPUT), lambda x: bool(x.strip())) if filled
+        )
     output = Output(arguments.format, _COLUMNS, explain=True)
     statuses = set()
     with warn_if_compiling():

@@ -27,7 +27,12 @@ def progress_bars() -> Iterator["Progress"]:
     from rich import progress as rich
     from rich.console import Console
 
-    columns = (rich.TextColumn("{task.description}"), rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeElapsedColumn())
+    columns = (
+        rich.TextColumn("{task.description}"),
+        rich.BarColumn(),
+        rich.MofNCompleteColumn(),
+        rich.TimeElapsedColumn(),
+    )
     with rich.Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty()) as bars:
 
         def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

@@ -42,10 +42,12 @@ def possible_outlines(request: Request) -> Lines:
     failing = [(rule, verdict) for rule, verdict in verdicts if not verdict.all()]
     sets = (chosen for size in (1, 2, 3, len(failing)) for chosen in combinations(failing, size))
     culprits = [rule for rule, _ in next(s for s in sets if not np.logical_and.reduce([v for _, v in s]).any())]
-    keys = [rule.name for rule in culprits]
+    keys = [key for rule in culprits for key in rule.name.split(", ")]
     if any(isinstance(rule, Total) or rule is request.rules.room or rule is request.rules.meter for rule in culprits):
         keys = [requirement.key for requirement in request.requirements] + keys
-    sizes = [f"{rule.name} asks for {rule.size}" + _unit(rule) for rule in culprits if isinstance(rule, Total | WordCount)]
+    sizes = [
+        f"{rule.name} asks for {rule.size}" + _unit(rule) for rule in culprits if isinstance(rule, Total | WordCount)
+    ]
     raise _clash(keys, "; ".join([*sizes, f"no line of 1 to {MAX_WORDS} words has room for all of it"]))
 
 
@@ -74,12 +76,24 @@ def _check_words(request: Request) -> None:
         initials = [rule.allowed for rule in rules.at_position if rule.name == "initials"]
         if initials and not _can_place(requirement, np.logical_or.reduce(initials)):
             raise _clash([requirement.key, "initials"], f"{requirement.label!r} starts with none of the initials")
+    if (
+        rules.meter
+        and (size := request.spec.syllables)
+        and not (size.min <= rules.meter.length.max and rules.meter.length.min <= size.max)
+    ):
+        raise _clash(
+            ["meter", "syllables"], f"the meter has {rules.meter.length} syllables, and syllables asks for {size}"
+        )
     real = request.lexicon.trait("spelling") > 0
     for rule in [*rules.at_position, WordRule("", real.copy())]:
-        for others in (chosen for size in range(len(rules.anywhere) + 1) for chosen in combinations(rules.anywhere, size)):
+        for others in (
+            chosen for size in range(len(rules.anywhere) + 1) for chosen in combinations(rules.anywhere, size)
+        ):
             if not np.logical_and.reduce([real, rule.allowed, *(other.allowed for other in others)]).any():
                 keys = [other.name for other in (rule, *others) if other.name]
-                raise _clash(keys, "the pack has no word that fits" + (f" position {rule.position}" if rule.position else ""))
+                raise _clash(
+                    keys, "the pack has no word that fits" + (f" position {rule.position}" if rule.position else "")
+                )
 
 
 def _can_place(requirement: Requirement, allowed: Bools) -> bool:
@@ -99,7 +113,9 @@ def _outlines(request: Request) -> tuple[Lines, list[_Rule]]:
         if requirement.position is None:
             owed |= 1 << bit
             continue
-        column = np.broadcast_to(requirement.position - 1 if requirement.position > 0 else length + requirement.position, MAX_WORDS)
+        column = np.broadcast_to(
+            requirement.position - 1 if requirement.position > 0 else length + requirement.position, MAX_WORDS
+        )
         inside = (column >= 0) & (column < length)
         column = np.where(inside, column, 0)
         readings = np.array(requirement.options[0][0])

@@ -8,7 +8,6 @@ from gengine.generation.request import Request
 from gengine.lm.lines import Lines
 from gengine.lm.operators import AS_CHILD, AS_HEAD
 from gengine.lm.tables import GAP, NO_LEXEME
-from gengine.scorers.frame import likeness
 from gengine.scorers.sounds import Echo
 from gengine.scorers.syntax import usage_values
 from gengine.search.arrays import Array, Bools, Floats, Ints, best_per_group, top
@@ -46,7 +45,7 @@ class PatternSpace:
         row, layer, child = np.nonzero(skeletons.relations[batch.group])
         head, relation = (table[batch.group[row], layer, child] for table in (skeletons.heads, skeletons.relations))
         row, relation = np.tile(row, 2), np.tile(relation, 2)
-        gap, other, side = np.append(child, head), np.append(head, child), np.repeat([AS_HEAD, AS_CHILD], len(head))
+        gap, other, side = (np.append(child, head), np.append(head, child), np.repeat([AS_HEAD, AS_CHILD], len(head)))
         neighbour = batch.words[row, other]
         anchors = (batch.words[row, gap] == GAP) & (lexicon.arc_lexeme[neighbour] != NO_LEXEME)
         weight = anchors * (0.3 + lexicon.content[neighbour] + (neighbour >= lexicon.first_typed))
@@ -83,16 +82,24 @@ class Proposer:
         slots = zip(hints.tolist(), column.tolist(), batch.length.tolist(), contexts, strict=True)
         for row, (hint, at, length, around) in enumerate(slots):
             slot = (int(lexicon.tag[hint]), rules.rules_at(at, length))
-            lists += [self._likes(slot, hint), *(self._partners(slot, context) for context in around)]
-            owners += [row] * (1 + len(around))
+            found = [self._likes(slot, hint), *(self._partners(slot, context) for context in around)]
+            for echo, _ in self._echoes:
+                found += [
+                    self._echoes_of(slot, echo, sound)
+                    for sound in sorted(set(echo.sound[batch.words[row]].tolist()) - {0})
+                ]
+            lists += found
+            owners += [row] * len(found)
         rows = np.repeat(owners, [len(words) for words, _ in lists])
         words, support = map(np.concatenate, zip(*lists, strict=True))
         # A word that several neighbours call for adds up their support: the intersection comes first.
         pairs, inverse = np.unique(rows << 32 | words, return_inverse=True)
         rows, words = pairs >> 32, pairs & 0xFFFFFFFF
         estimate = np.bincount(inverse, support) + self._appeal[words]
-        estimate += 0.4 * weights.get("frame", 0) * likeness(lexicon, words, hints[rows])
-        estimate += weights.get("valency", 0) * usage_values(lexicon, words, batch.skeletons.usage[batch.group, column][rows])
+        estimate += self._request.swap_value(words, hints[rows])
+        estimate += weights.get("valency", 0) * usage_values(
+            lexicon, words, batch.skeletons.usage[batch.group, column][rows]
+        )
         for echo, weight in self._echoes:
             estimate += 0.5 * weight * self._echoing(echo, batch.words[rows], words)
         estimate[words == hints[rows]] = -np.inf
@@ -135,7 +142,15 @@ class Proposer:
             self._lists[key] = words[lexemes[best]], share * (0.4 + 0.4 * strength[best])
         return self._lists[key]
 
+    def _echoes_of(self, slot: tuple[int, tuple[int, ...]], echo: Echo, sound: int) -> tuple[Ints, Floats]:
+        if (key := (slot, echo, sound)) not in self._lists:
+            words, appeal, _, _ = self._pool(slot)
+            alike = np.flatnonzero(echo.sound[words] == sound)
+            best = alike[top(appeal[alike], self._breadth)]
+            self._lists[key] = words[best], np.zeros(len(best))
+        return self._lists[key]
+
     def _reach(self) -> int:
         """Sounds and exact sizes rule out most words, so they need longer lists."""
         rules = self._request.rules
-        return self._breadth * (8 if self._echoes or rules.meter or any(t.size.min for t in rules.totals) else 2)
+        return self._breadth * (6 if self._echoes or rules.meter or any(t.size.min for t in rules.totals) else 2)

@@ -7,10 +7,14 @@ import numpy as np
 
 from gengine.generation.request import Request
 from gengine.generation.sites import Sites, Unit, brings_its_usage, find_sites, units_of
-from gengine.lm.grammar import OPEN_TAGS, QUESTION
+from gengine.lm.grammar import OPEN_TAGS, PARTS_OF_SPEECH, QUESTION, TAG
 from gengine.lm.lines import Lines, Skeletons, count_rows
+from gengine.lm.morphology import INFLECTIONS
 from gengine.lm.pack import Style
 from gengine.lm.tables import A_NAME, A_NAMES, GAP, PAD
+from gengine.scorers.base import row_max
+from gengine.scorers.frame import Setting
+from gengine.scorers.sounds import Echo
 from gengine.scorers.syntax import new_arcs
 from gengine.search.arrays import Bools, Floats, Ints, best_per_group, expand_runs, noise, top
 from gengine.search.protocols import Batch
@@ -19,8 +23,14 @@ _SITES_PER_PATTERN = 3
 _DRAFTS_PER_PLAN = 5
 _PLANS_PER_PATTERN = 2
 _SEED_NOISE = 0.25
+# The share of a slot's upside that filling tends to realise, since the best word may not suit its neighbours.
+_UPSIDE_REACHED = 0.7
 # What a rule costs that a pattern's own words break, and that filling must then mend.
 _MENDING_COST = 0.3
+_FAVOURED = 20
+# Sets of slots to open, as bits by rank of doubt: for an ordinary spec, and for one that asks more of its words.
+_OPENINGS = ((0b0, 0b1, 0b10, 0b11), (0b0, 0b1, 0b10, 0b100, 0b1000, 0b11, 0b101, 0b111))
+_SWAP_RISK = 0.3
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class Planner:
         lexicon, hints = request.lexicon, self._patterns.hints
         self.is_slot = lexicon.content & (lexicon.tag < len(OPEN_TAGS)) & (request.goals.required == 0)
         self._is_name = np.isin(np.arange(len(lexicon)), [A_NAME, A_NAMES])
+        self._upside = _upside(request, style, self.is_slot)
         open_to = self._open_patterns()
         prior = self._prior()
         self._units = [[u for option in r.options for u in units_of(option, lexicon)] for r in request.requirements]
@@ -72,7 +83,12 @@ class Planner:
         appeal = request.appeal[hints]
         # A word that does harm can be replaced, at a price.
         prior = count_rows(np.maximum(appeal, -0.25)) / np.sqrt(np.maximum(count_rows(self.is_slot[hints]), 1) / 3)
-        return prior - self._mending_cost(self._patterns.lines(hints))
+        prior += _UPSIDE_REACHED * row_max(self._upside[hints])
+        lines = self._patterns.lines(hints)
+        for name, scorer in request.scorers.items():
+            if isinstance(scorer, Setting | Echo):
+                prior += request.weights[name] * scorer.score(lines) * (0.4 if isinstance(scorer, Echo) else 1)
+        return prior - self._mending_cost(lines)
 
     def _mending_cost(self, lines: Lines) -> Floats:
         rules = self._request.rules
@@ -81,9 +97,9 @@ class Planner:
             size = total.so_far(lines)
             miss = np.maximum(total.size.min - size, size - total.size.max).clip(0)
             cost += _MENDING_COST * np.sqrt(miss / max(total.variance, 0.3) ** 0.5)
-        for rule in (*rules.at_position, *([rules.meter] if rules.meter else [])):
+        for rule in rules.at_position:
             cost += _MENDING_COST * ~rule.allows(lines)
-        return cost
+        return cost + _MENDING_COST * ~rules.meter.allows(lines) if rules.meter else cost
 
     @staticmethod
     def _place(placed: _Placements, sites: Sites) -> _Placements:
@@ -129,30 +145,36 @@ class Planner:
 
     def _best(self, drafts: Lines, size: int, lap: int) -> Lines:
         request = self._request
-        blank = drafts.with_words(request.printer.with_articles(np.where(self.is_slot[drafts.words], GAP, drafts.words)))
+        blank = drafts.with_words(
+            request.printer.with_articles(np.where(self.is_slot[drafts.words], GAP, drafts.words))
+        )
         possible = np.logical_and.reduce([rule.allows(blank) for rule in request.rules.all])
         skeletons = drafts.skeletons.take(possible)
         drafts = skeletons.lines(drafts.words[possible])
         if not len(drafts):
             return drafts
         scores = request.battery.total(request.battery.begin(drafts).raw) - self._mending_cost(drafts)
+        scores += _UPSIDE_REACHED * row_max(self._upside[drafts.words])
         scores += _SEED_NOISE * noise(skeletons.group, request.spec.seed % 2**63, lap)
         best = top(scores, size)
         return skeletons.take(best).lines(drafts.words[best])
 
     def _opened(self, drafts: Lines, lap: int) -> Lines:
-        """Each draft three ways: with the slots open that must change, with one more, and with yet more."""
+        """Each draft several ways: with the slots open that must change, and with some of the most doubtful too."""
         request, words = self._request, drafts.words
         columns = np.arange(words.shape[1])
         fits = request.rules.allowed[words] & request.rules.fits_position(words, columns, drafts.length[:, None])
-        doubt = np.where(fits, self._strain(drafts) - request.appeal[words], np.inf)
+        doubt = np.where(fits, self._strain(drafts) + self._upside[words] - 0.5 * request.appeal[words], np.inf)
         doubt += 0.3 * (1 + lap) * noise(drafts.skeletons.group[:, None], columns, request.spec.seed % 2**63, lap)
         doubt[~self.is_slot[words]] = -np.inf
+        fits |= ~self.is_slot[words]
         rank = np.argsort(np.argsort(-doubt, axis=1, kind="stable"), axis=1, kind="stable")
-        least = count_rows(~fits)
-        counts = np.minimum(least[:, None] + np.array([0, 1, 2, 3]) + min(lap, 1), count_rows(doubt > -np.inf)[:, None])
-        row, variant = np.nonzero(np.diff(counts, axis=1, prepend=-1))
-        gaps = np.where(rank[row] < counts[row, variant][:, None], GAP, words[row])
+        # Slots that must change come first in rank, and the choices count from there.
+        rank -= count_rows(~fits)[:, None]
+        choices = np.array(_OPENINGS[bool(lap or request.asked or request.rules.totals or request.rules.meter)])
+        row, choice = np.nonzero(choices < 1 << count_rows(np.isfinite(doubt))[:, None])
+        opened = (rank[row] < 0) | (choices[choice, None] >> rank[row].clip(0, 8) & 1 > 0)
+        gaps = np.where(opened, GAP, words[row])
         return drafts.skeletons.take(row).lines(request.printer.with_articles(gaps))
 
     def _strain(self, drafts: Lines) -> Floats:
@@ -162,6 +184,22 @@ class Planner:
         for end in (head, child):
             np.add.at(strain, (row, end), -0.6 * values)
         return strain
+
+
+def _upside(request: Request, style: Style, is_slot: Bools) -> Floats:
+    """For each word of the style: what a line would gain if a word that the spec favours took its place."""
+    lexicon, pack = request.lexicon, request.pack
+    upside = np.zeros(len(lexicon), dtype=np.float32)
+    cost = 0.4 * (request.weights.get("frame", 0) + request.weights.get("kinship", 0))
+    for pos, hints in enumerate(style.slot_words):
+        hints = hints[is_slot[hints]]
+        words = pack.inflection[TAG[INFLECTIONS[PARTS_OF_SPEECH[pos]][0]]]
+        favoured = top(np.where(request.rules.usable[words], request.appeal[words], -np.inf), _FAVOURED)
+        if len(favoured):
+            alike = np.einsum("hd,fd->fh", pack.role[lexicon.lexeme[hints]], pack.role[favoured])
+            best = (request.appeal[words[favoured], None] + cost * (alike - 1)).max(axis=0)
+            upside[hints] = np.maximum(best - np.maximum(request.appeal[hints], 0) - _SWAP_RISK, 0)
+    return upside
 
 
 def _spliced(patterns: Skeletons, width: Ints, moved: Ints) -> Skeletons:
@@ -177,10 +215,14 @@ def _spliced(patterns: Skeletons, width: Ints, moved: Ints) -> Skeletons:
     rows = np.arange(len(patterns))[:, None, None]
     relations = patterns.relations * (width[rows, patterns.heads] > 0)
     columns = (moved[rows, patterns.heads].astype(np.int16), relations, patterns.usage, patterns.dependency)
-    return Skeletons(patterns.group, carried(patterns.hints), carried(patterns.marks), length, *map(carried, columns))
+    return Skeletons(
+        patterns.group, patterns.kind, carried(patterns.hints), carried(patterns.marks), length, *map(carried, columns)
+    )
 
 
-def _write_units(skeletons: Skeletons, words: Ints, patterns: Skeletons, sites: Sites, units: list[Unit], head: Ints) -> None:
+def _write_units(
+    skeletons: Skeletons, words: Ints, patterns: Skeletons, sites: Sites, units: list[Unit], head: Ints
+) -> None:
     for index in np.unique(sites.unit).tolist():
         unit, rows = units[index], np.flatnonzero(sites.unit == index)
         columns = (head[rows] - unit.head)[:, None] + np.arange(len(unit.words))

@@ -26,7 +26,7 @@ _REMEMBERED_LINES = 400
 
 def line_spec(poem: Spec, own: Mapping[str, Any]) -> Spec:
     """A line inherits the poem's keys, but not its `include`, which may land in any line. Exclusions add up."""
-    inherited = {"style": poem.style or ("verse" if poem.pack is None else None), "include": ()}
+    inherited: dict[str, Any] = {"style": poem.style or ("verse" if poem.pack is None else None), "include": ()}
     keys = inherited | dict(own) | {"exclude": poem.exclude + own.get("exclude", ())}
     return replace(poem, **keys, lines=(), rhyme_scheme=None)
 
@@ -45,7 +45,9 @@ class PoemWriter:
         self.shortfall: str | None = None
         self.notes: list[str] = []
         if not self._open:
-            raise Unsatisfiable("lines cannot be met: every line is given as text, so there is nothing to write", ["lines"])
+            raise Unsatisfiable(
+                "lines cannot be met: every line is given as text, so there is nothing to write", ["lines"]
+            )
         for at, line in self._open.items():
             self._check(line, f"line {at + 1}")
         owed = [entry for entry in spec.include if not any(holds(text, entry) for text in self._given.values())]
@@ -92,7 +94,9 @@ class PoemWriter:
 
     def _poem(self, attempt: int) -> Line:
         texts, lines = dict(self._given), []
-        homes = {entry: places[(attempt + at * 2) % len(places)] for at, (entry, places) in enumerate(self._homes.items())}
+        homes = {
+            entry: places[(attempt + at * 2) % len(places)] for at, (entry, places) in enumerate(self._homes.items())
+        }
         # A line with a rhyme of its own goes first, so that its partners follow it.
         for at in sorted(self._open, key=lambda at: self._open[at].rhyme is None):
             spec = self._open[at]

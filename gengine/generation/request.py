@@ -10,8 +10,8 @@ import numpy as np
 
 from gengine.errors import PackError, likely_mend
 from gengine.generation.constraints import Rules
-from gengine.generation.constraints.sequences import beats_of
 from gengine.generation.constraints.assembly import ALONE, Surroundings
+from gengine.generation.constraints.sequences import beats_of
 from gengine.generation.printing import Printer
 from gengine.generation.requirements import RequirementReader
 from gengine.generation.spec import Spec
@@ -24,11 +24,15 @@ from gengine.lm.pack import Pack, load_pack
 from gengine.lm.printed import core, folded_words, parts
 from gengine.lm.tables import NAME_LEXEME
 from gengine.scorers.base import Goals, LineScorer
+from gengine.scorers.frame import likeness
 from gengine.scorers.registry import SCORERS, TextScorer, choose_weights, installed_scorers
 from gengine.scorers.text_function import TextFunction
-from gengine.search.arrays import Floats
+from gengine.search.arrays import Floats, Ints
 from gengine.search.battery import Battery
 from gengine.search.protocols import Scorer
+
+# If no required word is this near the topic, other words must carry it, and it weighs that much more.
+_ON_TOPIC, _TOPIC_UNMET = 0.55, 1.6
 
 
 class Request:
@@ -66,10 +70,12 @@ class Request:
 
         self.style = spec.style or self.pack.default_style
         if self.style not in self.pack.styles:
-            raise spec.where(BadValue(f"{self.style!r} is not in the pack; {likely_mend(self.style, self.pack.styles)}", "style"))
+            raise spec.where(
+                BadValue(f"{self.style!r} is not in the pack; {likely_mend(self.style, self.pack.styles)}", "style")
+            )
         self.goals = Goals(
             self.lexicon,
-            self.pack.styles[self.style],
+            self.pack.style(self.style),
             [(_own_kenlm(spec.kenlm), 1.0)] if spec.kenlm else self.pack.ngram_models,
             required,
             len(self.requirements),
@@ -78,22 +84,32 @@ class Request:
             spec.color,
             beats_of(spec.meter) if spec.meter else 0,
         )
-        asked = [name for name, wanted in (("emotion", spec.emotion), ("color", spec.color), ("stress", spec.meter)) if wanted]
-        self.weights = choose_weights(self.style, [*asked, *spec.sounds], dict.fromkeys(functions, 1.0) | dict(spec.weights))
+        self.asked = [name for name in ("emotion", "color") if getattr(spec, name)] + list(spec.sounds)
+        """The soft goals that a reader should be able to see in each line."""
+        given = dict.fromkeys(functions, 1.0) | dict(spec.weights)
+        self.weights = choose_weights(self.style, self.asked + ["stress"] * bool(spec.meter), given)
+        self.asked += ["unusual"] * ("unusual" in self.weights)
+        if self.goals.topic and self.goals.topicality[self.goals.required_lexemes].max(initial=0) < _ON_TOPIC:
+            self.asked.append("topic")
+            self.weights["topic"] = spec.weights.get("topic", self.weights.get("topic", 0) * _TOPIC_UNMET)
         self.scorers = self._scorers(functions)
         self.battery = Battery(self.scorers, self.weights)
 
     def _scorers(self, functions: Mapping[str, TextScorer]) -> dict[str, Scorer[Lines]]:
         for name in functions:
             if name in SCORERS or not callable(functions[name]):
-                raise BadValue(f"{name} must be a function of the line, under a name that no built-in scorer has", "scorers")
+                raise BadValue(
+                    f"{name} must be a function of the line, under a name that no built-in scorer has", "scorers"
+                )
         for name in self.spec.weights.keys() - SCORERS.keys() - functions.keys():
             if name not in installed_scorers():
                 mend = likely_mend(name, [*SCORERS, *functions, *installed_scorers()])
                 raise self.spec.where(BadValue(f"unknown scorer; {mend}", "weights", name))
         scorers: dict[str, Scorer[Lines]] = {n: kind(self.goals) for n, kind in SCORERS.items() if n in self.weights}
         for name in (name for name in self.weights if name not in SCORERS):
-            scorers[name] = TextFunction(name, functions.get(name) or installed_scorers()[name](), lambda lines: self.printer.texts(lines))
+            scorers[name] = TextFunction(
+                name, functions.get(name) or installed_scorers()[name](), lambda lines: self.printer.texts(lines)
+            )
         return scorers
 
     @cached_property
@@ -105,9 +121,19 @@ class Request:
                 appeal += np.float32(self.weights[name]) * values
         return appeal
 
+    def swap_value(self, words: Ints, hints: Ints) -> Floats:
+        """About what the battery makes of putting each word in its hint's place; never above 0."""
+        by_role = self.weights.get("frame", 0) * (likeness(self.lexicon, self.pack.role, words, hints) - 1)
+        by_topic = self.weights.get("kinship", 0) * (likeness(self.lexicon, self.pack.topic, words, hints) - 1)
+        return 0.4 * (by_role + by_topic)
+
     def _note_guesses(self) -> None:
         spec = self.spec
-        heard = [reading.text for reading in self.lexicon.typed] if spec.syllables or spec.meter or spec.rhyme or spec.sounds else []
+        heard = (
+            [reading.text for reading in self.lexicon.typed]
+            if spec.syllables or spec.meter or spec.rhyme or spec.sounds
+            else []
+        )
         for word in dict.fromkeys(map(core, [*heard, *([spec.rhyme.word] if spec.rhyme else [])])):
             if self.speller.is_guessed(word):
                 phones = " ".join(self.speller.pronunciations(word)[0])

@@ -1,13 +1,14 @@
 """Turns `include`, `positions` and a template's fixed words into typed words that a space can place."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from gengine.generation.spec import Spec
-from gengine.generation.spec.keys import Required, Wording
+from gengine.generation.spec.keys import Wording
 from gengine.generation.spec.template import ONE, SOME
 from gengine.generation.wording import holds, spellings
-from gengine.lm.grammar import PARTS_OF_SPEECH, POS_OF, TAG
+from gengine.lm.grammar import TAG
 from gengine.lm.lexicon import Reading, Speller
 from gengine.lm.morphology import INFLECTIONS
 from gengine.lm.printed import core, fold
@@ -32,24 +33,24 @@ class RequirementReader:
         self._by_sound = bool(spec.syllables or spec.meter or spec.rhyme)
         self.typed: list[Reading] = []
         self.requirements: list[Requirement] = []
-        fixed = _fixed_words(spec)
-        for key, text, position in fixed:
-            self._add(key, Required((Wording(text),)), position)
+        fixed = list(_fixed_words(spec))
+        for key, texts, position in fixed:
+            readings = tuple(word for text in texts for word in self._number(speller.readings(text)))
+            self.requirements.append(Requirement(key, texts[0], ((readings,),), position))
         # An entry that other required wording already holds need not be placed again.
-        given = [text for _, text, _ in fixed] + _template_phrases(spec)
+        given = [texts[0] for _, texts, _ in fixed] + _template_phrases(spec)
         for entry in sorted(spec.include, key=lambda entry: -len(entry.any[0].text)):
             if not any(holds(text, entry) for text in given):
-                self._add("include", entry, None)
+                options = tuple(option for wording in entry.any for option in self._options(wording))
+                self.requirements.append(Requirement("include", str(entry), options))
                 given += [entry.any[0].text] if len(entry.any) == 1 and not entry.any[0].inflects else []
-
-    def _add(self, key: str, entry: Required, position: int | None) -> None:
-        options = [option for wording in entry.any for option in self._options(wording)]
-        self.requirements.append(Requirement(key, str(entry), tuple(options), position))
 
     def _options(self, wording: Wording) -> list[Option]:
         texts = spellings(wording)
         # A rule can make forms that nobody says (`beautifuler`), so the pack must have seen an inflection.
-        unseen = [text for text in texts if text != wording.text and " " not in text and not self._speller.pack.find(text)]
+        unseen = [
+            text for text in texts if text != wording.text and " " not in text and not self._speller.pack.find(text)
+        ]
         if len(unseen) < len(texts) - 1:
             texts = {text: tags for text, tags in texts.items() if text not in unseen}
         runs = []
@@ -68,15 +69,10 @@ class RequirementReader:
         allowed = [reading for reading in readings if reading.tag in {TAG[tag] for tag in tags}]
         if allowed and wording.pos:
             return [reading._replace(share=reading.share / allowed[0].share) for reading in allowed]
-        if allowed or text != wording.text:
-            return allowed if allowed or readings[0].lexeme > 1 and not wording.pos else self._forced(text, tags)
-        return self._forced(text, tags) if wording.pos else readings
-
-    def _forced(self, text: str, tags: set[str]) -> list[Reading]:
-        """The user's part of speech stands even where the pack has not seen it."""
-        tag = min(TAG[tag] for tag in tags)
-        usual = PARTS_OF_SPEECH[POS_OF[tag]] != "adjective" or tag == TAG["JJ"]
-        return [self._speller.reading(text, tag)._replace(share=0.5 if usual else 0.1)]
+        if allowed or not wording.pos:
+            return allowed or (readings if text == wording.text else [])
+        # The user's part of speech stands even where the pack has not seen it.
+        return [self._speller.reading(text, min(TAG[tag] for tag in tags))._replace(share=0.5)]
 
     def _number(self, readings: list[Reading]) -> tuple[int, ...]:
         variants = len(self._speller.pronunciations(readings[0].text)) if self._by_sound else 1
@@ -100,15 +96,15 @@ def _glued(runs: list[str]) -> list[str]:
     return words
 
 
-def _fixed_words(spec: Spec) -> list[tuple[str, str, int | None]]:
-    """Key, word and position. A template word between two ellipses has no position."""
-    fixed: list[tuple[str, str, int | None]] = []
-    texts = [piece.text for piece in spec.template.pieces] if spec.template else []
-    for at, text in enumerate(texts):
-        if text not in (ONE, SOME):
-            position = at + 1 if SOME not in texts[:at] else at - len(texts) if SOME not in texts[at:] else None
-            fixed.append(("template", text, position))
-    return fixed + [("positions", text, position) for position, text in spec.positions.items()]
+def _fixed_words(spec: Spec) -> Iterator[tuple[str, list[str], int | None]]:
+    """Key, spellings and position. A template word between two ellipses has no position."""
+    if template := spec.template:
+        texts = [piece.text for piece in template.pieces]
+        for at, text in enumerate(texts):
+            if text not in (ONE, SOME):
+                position = at + 1 if SOME not in texts[:at] else at - len(texts) if SOME not in texts[at:] else None
+                yield "template", template.spellings(at), position
+    yield from (("positions", [text], position) for position, text in spec.positions.items())
 
 
 def _template_phrases(spec: Spec) -> list[str]:

@@ -25,7 +25,9 @@ class Line:
     @classmethod
     def of(cls, text: str, battery: Battery[Any], raw: Floats, **more: Any) -> "Line":
         shares = dict(zip(battery.names, (raw * battery.weights + 0.0).tolist(), strict=True))
-        return cls(text, sum(shares.values()), shares, dict(zip(battery.names, (raw + 0.0).tolist(), strict=True)), **more)
+        return cls(
+            text, sum(shares.values()), shares, dict(zip(battery.names, (raw + 0.0).tolist(), strict=True)), **more
+        )
 
     @classmethod
     def mean(cls, text: str, lines: list["Line"], **more: Any) -> "Line":

@@ -32,7 +32,7 @@ from gengine.search.protocols import Constraint
 MAX_SCORED_WORDS = 120
 _MAX_PRONUNCIATIONS = 512
 # These compare a line with the pattern that it grew from, and the user's line has none.
-_NEED_A_PATTERN = {"frame": 0.0, "novelty": 0.0}
+_NEED_A_PATTERN = dict.fromkeys(("frame", "kinship", "ties", "setting", "novelty"), 0.0)
 
 
 @overload
@@ -53,7 +53,7 @@ def _checked(text: object) -> str:
         raise InputError(f"cannot score {str(text)[:40]!r}: expected a line with at least one word")
     for line in text.splitlines():
         if len(line.split()) > MAX_SCORED_WORDS or max(map(len, line.split()), default=0) > MAX_WORD_CHARACTERS:
-            raise InputError(f"cannot score a line of over {MAX_SCORED_WORDS} words, or with a word of over {MAX_WORD_CHARACTERS} characters")
+            raise InputError(f"a line may have {MAX_SCORED_WORDS} words, of {MAX_WORD_CHARACTERS} characters each")
     return normalize("NFC", text).strip()
 
 
@@ -65,7 +65,11 @@ def _score_poem(spec: Spec, text: str, scorers: Scorers) -> Line:
     for at, (own, line) in enumerate(zip(spec.lines, texts, strict=False)):
         rhymes = [Rhyme(folded_words(texts[other])[-1]) for other in rhyme_partners(spec, at) if other < at]
         given = "text" in own
-        lines.append(_score_line(Spec(pack=spec.pack, weights=spec.weights) if given else line_spec(spec, own), line, scorers, rhymes))
+        lines.append(
+            _score_line(
+                Spec(pack=spec.pack, weights=spec.weights) if given else line_spec(spec, own), line, scorers, rhymes
+            )
+        )
         broken += [f"{violation} (line {at + 1})" for violation in lines[-1].violations]
         broken += [f"text: differs from the spec (line {at + 1})"] if given and own["text"] != line.strip() else []
     return Line.mean(text, lines, violations=tuple(broken))
@@ -97,7 +101,9 @@ def _score_line(spec: Spec, text: str, scorers: Scorers, rhymes: Iterable[Rhyme]
     failed = np.array([~rule.allows(lines) for rule in rules], dtype=bool).reshape(-1, len(rows))
     best = int(failed.sum(axis=0).argmin())
     line = lines.take(np.array([best]))
-    broken = [f"{rule.name}: {_how(rule, line, request)}" for rule, fails in zip(rules, failed[:, best], strict=True) if fails]
+    broken = [
+        f"{rule.name}: {_how(rule, line, request)}" for rule, fails in zip(rules, failed[:, best], strict=True) if fails
+    ]
     request.printer.texts = lambda lines: [text]  # type: ignore[method-assign]
     raw = request.battery.begin(line).raw[0]
     return Line.of(text, request.battery, raw, violations=(*_text_violations(request, text, line), *broken))

@@ -18,11 +18,13 @@ from gengine.lm.printed import folded_words
 from gengine.lm.tables import GAP, spelling_hashes
 from gengine.search.arrays import Floats, Ints, best_per_group
 
-_KEPT_PER_FAMILY = 8
+_POOL = 2000
 _REUSE_COST = 0.12
 _SAME_FAMILY_COST = 0.35
 # These say whether a line is good English, whatever the spec's other goals.
-_SOUNDNESS = ("fluency", "dependency", "valency", "frame")
+_SOUNDNESS = ("fluency", "dependency", "valency", "frame", "ties")
+# A line that shows what the spec asked for may be a little rougher, and one that does not waits.
+_VISIBLE, _GOAL_MET = 0.35, 0.5
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Selector:
         self._uses = np.zeros(len(request.pack.lemma), dtype=np.float32)
         self._taken = 0
         self._pool: list[tuple[float, int, _Candidate]] = []
-        self._passed_over: list[_Candidate] = []
+        self._passed_over: list[tuple[_Candidate, str]] = []
         self._order = count()
         self.removed: Counter[str] = Counter()
 
@@ -60,24 +62,54 @@ class Selector:
         # Over many lines a word may come back, as long as it is in no more than a few of each hundred.
         return np.float32(_REUSE_COST) * uses / np.float32(1 + self._taken / 100)
 
-    def offer(self, lines: Lines, raw: Floats, source: str, families: Ints) -> None:
+    def offer(self, lines: Lines, raw: Floats, source: str, families: Ints, keep: int) -> None:
+        """Add the `keep` best new lines of each family to the pool."""
         request, battery = self._request, self._request.battery
-        hashes = spelling_hashes(request.lexicon.trait("spelling")[lines.words], np.arange(lines.words.shape[1])).sum(axis=1)
+        hashes = spelling_hashes(request.lexicon.trait("spelling")[lines.words], np.arange(lines.words.shape[1])).sum(
+            axis=1
+        )
         users_own = count_rows((lines.words > GAP) & (lines.words < request.lexicon.first_typed)) == 0
         fresh = np.flatnonzero(~request.pack.knows_lines(hashes) | users_own)
         scores = battery.total(raw)
         fresh = fresh[best_per_group(hashes[fresh], scores[fresh], 1)]
-        rows = fresh[best_per_group(families[fresh], scores[fresh], _KEPT_PER_FAMILY)]
+        rows = fresh[best_per_group(families[fresh], scores[fresh], keep)]
         soundness = raw[:, [at for at, name in enumerate(battery.names) if name in _SOUNDNESS]].sum(axis=1)
+        for goal in (name for name in request.asked if request.weights.get(name, 0) > 0):
+            soundness += (
+                _GOAL_MET
+                * np.where(raw[:, battery.names.index(goal)] >= _VISIBLE + 0.1 * (goal == "topic"), 1, -3)
+                / len(request.asked)
+            )
         lemmas = request.pack.lemma_number[request.lexicon.lexeme[lines.words]] * request.goals.free[lines.words]
-        columns = (lines.words, lines.marks, lines.skeletons.hints[lines.group], lemmas, lines.length, scores, soundness, families)
-        for row, words, marks, hints, used, length, score, sound, family in zip(rows, *(c[rows].tolist() for c in columns), strict=True):
-            candidate = _Candidate(words[:length], marks[:length], hints[:length], raw[row], score, sound, (source, family), list(filter(None, used)))
+        columns = (
+            lines.words,
+            lines.marks,
+            lines.skeletons.hints[lines.group],
+            lemmas,
+            lines.length,
+            scores,
+            soundness,
+            families,
+        )
+        for row, words, marks, hints, used, length, score, sound, family in zip(
+            rows, *(c[rows].tolist() for c in columns), strict=True
+        ):
+            candidate = _Candidate(
+                words[:length],
+                marks[:length],
+                hints[:length],
+                raw[row],
+                score,
+                sound,
+                (source, family),
+                list(filter(None, used)),
+            )
             heapq.heappush(self._pool, (-score, next(self._order), candidate))
 
     def take(self, wanted: int, least_soundness: float = -np.inf) -> list[Line]:
         """Greedily, by score less the cost of words and patterns already used."""
-        taken, waiting = [], []
+        taken: list[Line] = []
+        waiting = []
         while self._pool and len(taken) < wanted:
             entry = _, order, candidate = heapq.heappop(self._pool)
             worth = candidate.score - float(self._cost(self._uses[candidate.lemmas].sum()))
@@ -90,19 +122,19 @@ class Selector:
                 if self._families[candidate.family] < self._per_family and not self._chosen.nearly_repeats(text):
                     taken.append(self._accept(candidate, text))
                 else:
-                    self._passed_over.append(candidate)
-        self._pool = heapq.nsmallest(2000, self._pool + waiting)
-        del self._passed_over[5000:]
+                    self._passed_over += [(candidate, text)] * (len(self._passed_over) < 2 * _POOL)
+        self._pool = heapq.nsmallest(_POOL, self._pool + waiting)
         return taken
 
     def take_similar(self, wanted: int) -> Iterator[Line]:
         """When nothing else is left: lines that share a pattern, and then lines that differ in just one word."""
+        self._passed_over = sorted(self._passed_over, key=lambda entry: -entry[0].score)[:_POOL]
         for too_like in (self._chosen.nearly_repeats, self._chosen.repeats):
-            for candidate in sorted(self._passed_over, key=lambda candidate: -candidate.score):
-                text = self._request.printer.text(candidate.words, candidate.marks)
+            for candidate, text in self._passed_over:
                 if wanted and not too_like(text):
                     wanted -= 1
                     yield self._accept(candidate, text)
+        self._passed_over = [entry for entry in self._passed_over if not self._chosen.repeats(entry[1])]
 
     def _checked(self, candidate: _Candidate) -> str | None:
         """The text, if it passes the rules that span several words."""
@@ -111,7 +143,10 @@ class Selector:
         blocked = _blocked_phrases(request.pack).found_in(text)
         if blocked and not any(set(folded_words(blocked)) <= set(folded_words(r.label)) for r in request.requirements):
             return None
-        for name, broken in (("exclude", request.spec.exclude and request.rules.exclusion.found_in(text)), ("unlike", self._unlike.nearly_repeats(text))):
+        for name, broken in (
+            ("exclude", request.spec.exclude and request.rules.exclusion.found_in(text)),
+            ("unlike", self._unlike.nearly_repeats(text)),
+        ):
             if broken:
                 self.removed[name] += 1
                 return None

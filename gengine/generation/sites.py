@@ -15,7 +15,6 @@ from gengine.lm.lines import Skeletons
 from gengine.lm.pack import Style
 from gengine.lm.printed import core
 from gengine.lm.tables import A_NAME, A_NAMES, PAD
-from gengine.scorers.frame import likeness
 from gengine.scorers.syntax import arc_values, usage_values
 from gengine.search.arrays import Bools, Floats, Ints, top
 from gengine.search.protocols import Batch
@@ -62,13 +61,13 @@ def units_of(option: Option, lexicon: Lexicon) -> list[Unit]:
         heads = [word for word in option[at] if POS_OF[lexicon.tag[word]] in kinds]
         return [Unit((*usual[:at], head, *usual[at + 1 :]), at, left, right) for head in heads]
 
-    if POS_OF[tags[0]] == VERB and tags[0] not in (TAG["VBG"], TAG["VBN"]) or tags[1] in _AFTER_A_VERB:
-        if verbs := headed(0, (VERB,), (), ("obj", "iobj", "compound:prt", "xcomp", "ccomp")):
-            return verbs
+    commands = (POS_OF[tags[0]] == VERB and tags[0] not in (TAG["VBG"], TAG["VBN"])) or tags[1] in _AFTER_A_VERB
+    if commands and (verbs := headed(0, (VERB,), (), ("obj", "iobj", "compound:prt", "xcomp", "ccomp"))):
+        return verbs
     head = noun_phrase_head([core(lexicon.text(word)) for word in usual])
     if not all(POS_OF[tag] <= NAME or tag in (*_DETERMINERS, TAG["IN"]) for tag in tags[:head]):
         return []
-    left = _MODIFIERS if head else ()
+    left: tuple[str, ...] = _MODIFIERS if head else ()
     left = _DETERMINED if tags[0] in _DETERMINERS or POS_OF[tags[head]] == NAME else left
     left = (*_DETERMINED, "case") if tags[0] == TAG["IN"] else left
     return headed(head, (NOUN, NAME), left, ("nmod", "acl", "acl:relcl") if head < len(usual) - 1 else ())
@@ -84,7 +83,9 @@ def find_sites(request: Request, style: Style, requirement: Requirement, units: 
     return Sites.join(found)
 
 
-def _sites_of(request: Request, style: Style, requirement: Requirement, unit: Unit, index: int, open_to: Bools) -> Sites:
+def _sites_of(
+    request: Request, style: Style, requirement: Requirement, unit: Unit, index: int, open_to: Bools
+) -> Sites:
     lexicon, skeletons, word = request.lexicon, style.skeletons, unit.words[unit.head]
     tag, like = lexicon.tag[word], lexicon.typed[word - lexicon.first_typed].like
     hosts = (lexicon.tag == tag) & (lexicon.content | (tag == TAG["CD"])) & (lexicon.content[word] or tag == TAG["CD"])
@@ -108,7 +109,7 @@ def _sites_of(request: Request, style: Style, requirement: Requirement, unit: Un
 
     weights, words, hints = request.weights, np.full(len(row), word), skeletons.hints[row, column]
     # Whatever the hint was worth is lost with it.
-    fit = 0.4 * weights.get("frame", 0) * (likeness(lexicon, words, hints) - 1) - np.minimum(request.appeal[hints], 0)
+    fit = request.swap_value(words, hints) - np.minimum(request.appeal[hints], 0)
     fit += weights.get("spec", 0) * np.sqrt(lexicon.typed[word - lexicon.first_typed].share) / len(request.requirements)
     fit -= _DROPPED_WORD_COST * (last - first)
     if not brings_its_usage(unit):

@@ -8,7 +8,7 @@ from gengine.lm.morphology import INFLECTIONS
 from gengine.lm.pack import english_morphology
 from gengine.lm.printed import core, fold, folded_words, parts
 
-_LINKING = frozenset("of in on for to with at and from by".split())
+_LINKING = frozenset(["of", "in", "on", "for", "to", "with", "at", "and", "from", "by"])
 
 
 def noun_phrase_head(words: list[str]) -> int:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -16,12 +16,16 @@ from gengine.generation.request import Request
 from gengine.generation.results import Line
 from gengine.generation.selection import Selector
 from gengine.lm.lines import Lines
+from gengine.lm.tables import USUAL_WORDS
+from gengine.scorers.registry import SCORERS
 from gengine.search import beam_search
 
 DEFAULT_BEAM = 32
 PAGE = 50
+_KEPT_PER_PATTERN = 6
 # How sound a line must be to be taken after each round of a page. Later rounds take what there is.
 _STANDARDS = (0.1, -0.1, -0.4, -np.inf, -np.inf, -np.inf)
+_RELAXED_STANDARDS = (-np.inf, -np.inf)
 _RELAX = {
     "include": "require fewer words, or allow longer lines",
     "unlike": "shorten that list",
@@ -47,33 +51,47 @@ class Writer:
 
     def pages(self) -> Iterator[list[Line]]:
         """Lines in pages of up to PAGE, each page best first."""
-        wanted, delivered = self.request.spec.count, 0
-        patterns, open_text = self._pattern_rounds(), self._open_text_rounds()
+        wanted, delivered, relaxed = self.request.spec.count, 0, False
+        sources = self._pattern_rounds(), self._open_text_rounds()
         while delivered < wanted:
             size = min(PAGE, wanted - delivered)
-            page: list[Line] = []
-            for attempt, standard in enumerate(_STANDARDS):
-                sources = (patterns, open_text) if attempt % 2 == 0 else (open_text, patterns)
-                if search := next(sources[0], None) or next(sources[1], None):
-                    search()
-                page += self._selector.take(size - len(page), standard)
-                if len(page) == size:
-                    break
-            # A page that stays mostly empty shows that the spec is close to exhausted.
-            if exhausted := len(page) * 4 < size or len(page) < size == wanted - delivered:
-                page += self._selector.take_similar(wanted - delivered - len(page))
+            page = self._page(size, sources, relaxed)
+            # Once varied lines grow scarce, lines that are more alike are better than none.
+            if not relaxed and len(page) < (size if size == wanted - delivered else size // 4):
+                relaxed = True
+                page += self._selector.take_similar(size - len(page))
+                page += self._page(size - len(page), sources, relaxed)
             delivered += len(page)
             if page:
                 yield sorted(page, key=lambda line: -line.score)
-            if exhausted and delivered < wanted:
-                if not delivered:
-                    raise NotFound(f"no line was found in this search, though one may exist: {self._advice()}")
+            if not delivered:
+                raise NotFound(f"no line was found in this search, though one may exist: {self._advice()}")
+            if relaxed and len(page) < size and (len(page) < size // 4 or size == wanted - delivered + len(page)):
                 self.shortfall = f"found {delivered} of {wanted} lines: {self._advice()}"
                 return
 
+    def _page(self, size: int, sources: tuple[Iterator[Round], Iterator[Round]], relaxed: bool) -> list[Line]:
+        """Patterns and open text take turns, and each stands in for the other once that is used up."""
+        page: list[Line] = []
+        for turn, standard in enumerate(_RELAXED_STANDARDS if relaxed else _STANDARDS):
+            if len(page) == size:
+                break
+            if search := next(sources[turn % 2], None) or next(sources[1 - turn % 2], None):
+                search()
+            page += self._selector.take(size - len(page), standard)
+            page += self._selector.take_similar(size - len(page)) if relaxed else []
+        return page
+
     def _pattern_rounds(self) -> Iterator[Round]:
-        planner = Planner(self.request, self.request.goals.style)
+        request, long = self.request, bool(self._open_text.lengths[0] > USUAL_WORDS)
+        style = request.pack.style(request.style, long)
+        if not len(style.patterns.style):
+            # Few styles have long lines, and a plain one serves better than none.
+            style = request.pack.style("plain" if "plain" in request.pack.styles else request.style, long)
+        planner = Planner(request, style)
         size = self._beam * 3 // 2 if self.request.spec.count <= 20 else self._beam * 4
+        # Nothing but trying tells which patterns a user's own scorer likes.
+        size *= 4 if request.weights.keys() - SCORERS.keys() else 1
         for lap in range(1 + self.request.spec.count // 20):
             for plans in islice(planner.rounds(size, lap), 40):
                 if len(plans):
@@ -82,18 +100,26 @@ class Writer:
     def _fill(self, plans: Lines) -> None:
         request = self.request
         proposer = Proposer(request, request.appeal - self._selector.wear(), 4 + self._beam // 8)
-        found = beam_search(PatternSpace(request, plans, proposer), request.battery, request.rules.all, width=2 + self._beam // 64, shortlist=2)
+        found = beam_search(
+            PatternSpace(request, plans, proposer),
+            request.battery,
+            request.rules.all,
+            width=2 + self._beam // 64,
+            shortlist=2,
+        )
         self._removed += found.removed
-        self._selector.offer(found.batch, found.raw, "pattern", plans.skeletons.group[found.batch.group])
+        self._selector.offer(
+            found.batch, found.raw, "pattern", plans.skeletons.group[found.batch.group], _KEPT_PER_PATTERN
+        )
 
     def _open_text_rounds(self) -> Iterator[Round]:
-        return (partial(self._write, lap) for lap in range(self.request.spec.count + len(_STANDARDS)))
+        return (partial(self._write, lap) for lap in count())
 
     def _write(self, lap: int) -> None:
         request = self.request
         lines, strands = self._open_text.run(request.appeal - self._selector.wear(), self._beam, lap, self._removed)
         if len(lines):
-            self._selector.offer(lines, request.battery.begin(lines).raw, f"open text {lap}", strands)
+            self._selector.offer(lines, request.battery.begin(lines).raw, f"open text {lap}", strands, len(lines))
 
     def _advice(self) -> str:
         removed = self._removed + self._selector.removed

@@ -10,9 +10,7 @@ from gengine.search.protocols import B, Constraint, Space
 from gengine.search.results import Solutions, Trail
 
 
-def exhaustive_search(
-    space: Space[B], battery: Battery[B], constraints: Sequence[Constraint[B]] = ()
-) -> Solutions[B]:
+def exhaustive_search(space: Space[B], battery: Battery[B], constraints: Sequence[Constraint[B]] = ()) -> Solutions[B]:
     """Every solution of a small space. Nothing merges, and constraints see only finished rows."""
     trail = Trail()
     batch = space.start()

@@ -46,20 +46,20 @@ def _as_bytes(strengths: Floats) -> Array:
 
 
 def _spread(seeds: Seeds, lexemes: Lexemes, topic: Floats, classes: int) -> Floats:
-    """Kernel regression on topic vectors. A seed keeps at least its own value."""
+    """Kernel regression on topic vectors. A seed keeps its own values."""
     rows = [row for row, lemma in enumerate(lexemes.lemma) if lemma in seeds]
     values = np.array([seeds[lexemes.lemma[row]] for row in rows], dtype=np.float32).reshape(-1, classes)
     spread = np.zeros((len(topic), classes), dtype=np.float32)
     for start in range(0, len(topic), 2048):
         kernel = np.exp((topic[start : start + 2048] @ topic[rows].T - _NEUTRAL_SIMILARITY) / _BANDWIDTH)
         spread[start : start + 2048] = kernel @ values / (kernel.sum(axis=1, keepdims=True) + 4)
-    spread = np.minimum(spread * 1.6, 0.8)
-    spread[rows] = np.maximum(spread[rows], values)
+    spread = np.minimum(spread, 0.6)
+    spread[rows] = np.where(values.any(axis=1, keepdims=True), values, 0.5 * spread[rows])
     return spread * lexemes.content[:, None]
 
 
 def _rows(path: Path) -> Iterator[list[str]]:
-    return (line.split("\t") for line in read_lines(path) if line.strip())
+    return (line.split("\t") for line in read_lines(path) if line.strip() and not line.startswith("# "))
 
 
 def emotion_seeds(paths: Mapping[str, Path], morphology: Morphology) -> Seeds:
@@ -85,29 +85,33 @@ def emotion_seeds(paths: Mapping[str, Path], morphology: Morphology) -> Seeds:
     for lemma in sorted({*ratings, *(word for word, seen in counts.items() if seen[-1] >= _MIN_COMMENTS)}):
         seen, valence = counts[lemma], float(np.mean(ratings.get(lemma, [0.0])))
         lift = np.log((seen[:-1] + 1) / (seen[-1] * base + 1))
-        # Only a word's leading emotion counts in full.
-        feelings = np.clip((lift - 0.5) / 1.6, 0, 1) * np.where(lift == lift.max(), 1, 0.4)
+        # Only a word's leading emotion counts, and little unless the lexicons find it charged: Reddit is noisy.
+        feelings = np.clip((lift - 0.5) / 1.6, 0, 0.8) * (lift == lift.max()) * (1 if valence else 0.15)
         seeds[lemma] = np.clip([*feelings, valence, -valence], 0, 1)
-    for column, names in enumerate(_GOEMOTIONS.values()):
-        seeds.setdefault(names[0], np.zeros(len(EMOTIONS)))[column] = 1
+    for column, lemma in _written_seeds(paths, EMOTIONS):
+        seed = seeds.setdefault(lemma, np.zeros(len(EMOTIONS)))
+        seed[column] = 1
+        if _POLARITY[column]:
+            side = -2 if _POLARITY[column] > 0 else -1
+            seed[side] = max(seed[side], 0.3)
     return seeds
 
 
+def _written_seeds(paths: Mapping[str, Path], classes: tuple[str, ...]) -> Iterator[tuple[int, str]]:
+    rows = (row for row in _rows(paths["associations"]) if row[0] in classes)
+    return ((classes.index(name), lemma) for name, lemmas in rows for lemma in lemmas.split())
+
+
 def color_seeds(paths: Mapping[str, Path]) -> Seeds:
-    """Objects' usual colours from CoDa, and from xkcd's colour names both `crimson` and the `sky` of `sky blue`."""
-    named = {name.replace("grey", "gray"): code for name, code in _rows(paths["xkcd"]) if code.startswith("#")}
-    rgb = {name: np.array(list(bytes.fromhex(code[1:]))) for name, code in named.items()}
-    basic, one_hot = np.array([rgb[color] for color in COLORS]), np.eye(len(COLORS))
-    found: defaultdict[str, list[Floats]] = defaultdict(list)
-    for name in rgb:
-        *things, last = name.split()
-        if len(things) == 1 and last in COLORS:
-            found[things[0]].append(one_hot[COLORS.index(last)])
-    # A word that goes with many colours (`dark`, `pale`) says nothing.
-    seeds = {word: 0.7 * np.mean(colors, axis=0) ** 3 for word, colors in found.items()}
-    for name in rgb.keys() - seeds.keys():
-        seeds[name] = 0.6 * one_hot[np.linalg.norm(basic - rgb[name], axis=1).argmin()]
+    """Objects' usual colours from CoDa, and xkcd's one-word colour names by the basic colour nearest to each."""
+    rgb = {name: np.array(list(bytes.fromhex(code[1:]))) for name, code in _rows(paths["xkcd"]) if code[0] == "#"}
+    basic, one_hot = np.array([rgb[color.replace("gray", "grey")] for color in COLORS]), np.eye(len(COLORS))
+    seeds = {name: 0.4 * one_hot[np.linalg.norm(basic - value, axis=1).argmin()] for name, value in rgb.items()}
     header, *objects = _rows(paths["coda"])
     for row in objects:
-        seeds[row[0]] = np.array([float(row[header.index(color)]) for color in COLORS])
-    return seeds | dict(zip(COLORS, one_hot, strict=True)) | {"grey": one_hot[COLORS.index("gray")]}
+        # Squared, since a thing that comes in many colours evokes none.
+        seeds[row[0]] = 0.8 * np.array([float(row[header.index(color)]) for color in COLORS]) ** 2
+    written: Seeds = {}
+    for column, lemma in _written_seeds(paths, COLORS):
+        written.setdefault(lemma, np.zeros(len(COLORS)))[column] = 1 if lemma in COLORS else 0.8
+    return seeds | written

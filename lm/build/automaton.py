@@ -7,7 +7,7 @@ from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.language_model import corpus_tokens
 from gengine.lm.build.patterns import whole_sentences
 from gengine.lm.build.vocabulary import Vocabulary
-from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, NAME, POS_OF, PREPOSITIONS, TAG
+from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, NAME, POS_OF, PREPOSITIONS, QUESTION, TAG, VERB
 from gengine.lm.jit import kernel
 from gengine.lm.tables import MARK_WORDS, START
 from gengine.search.arrays import Array, Bools, Ints, best_per_group, mix, run_starts
@@ -15,7 +15,7 @@ from gengine.search.arrays import Array, Bools, Ints, best_per_group, mix, run_s
 _MAX_DEPTH = 4
 _MAX_STATES = 1 << 32 - SYMBOL_BITS
 # Rare edges are mostly the parser's mistakes.
-_WORDS_PER_SIGHTING = 2_500_000
+_WORDS_PER_SIGHTING = 5_000_000
 _EDGES_FROM_ANYWHERE = 12
 _SUCCESSORS = {1: 500, 2: 14}
 
@@ -32,11 +32,15 @@ def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
     inner_marks = corpus.per_line(corpus.mark > COMMA)
     sound = whole_sentences(corpus, words.proposable[corpus.word] | (POS_OF[tag] == NAME)) & (inner_marks == 1)
     parent = np.arange(len(tag), dtype=np.int32) + corpus.head
+    asks = (corpus.mark[corpus.starts[1:] - 1] == QUESTION)[corpus.line]
+    is_content = (vocabulary.content[words.lexeme] | (POS_OF[words.tag] == NAME))[corpus.word]
+    sound &= corpus.per_line(_misleading(corpus, parent, is_content, asks)) == 0
     # A subject's `and` is owed from the start, or `the dog` could take a plural verb.
     joins_subject = _is(corpus, "conj") & _is(corpus, "nsubj")[parent]
     replaces, sets = _signals(corpus, parent[joins_subject])
     label = np.where(_is(corpus, "conj"), 64 + tag, corpus.dependency)
-    tense = (tag == TAG["VBZ"]) + 2 * (tag == TAG["VBD"]).astype(np.uint8)
+    label[_is(corpus, "root") & asks] = 63
+    tense = np.select([asks, tag == TAG["VBZ"], tag == TAG["VBD"]], [3, 2, 1]).astype(np.uint8)
     owed = (_is(corpus, *_COMPLEMENTS) | joins_subject) & (corpus.head < 0)
     after = _states(corpus.starts, sound, corpus.head, label, owed, replaces, sets, tense)
     at = np.flatnonzero(sound[corpus.line])
@@ -51,8 +55,13 @@ def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
     target = number[target]
     state = np.roll(target, 1)
 
-    content = (vocabulary.content[words.lexeme] | (POS_OF[words.tag] == NAME))[corpus.word[at]]
-    edge = target << 16 | corpus.mark[at].astype(int) << 12 | corpus.dependency[at].astype(int) << 4 | corpus.roles.usage[at]
+    content = is_content[at]
+    edge = (
+        target << 16
+        | corpus.mark[at].astype(int) << 12
+        | corpus.dependency[at].astype(int) << 4
+        | corpus.roles.usage[at]
+    )
     known = (state >= 0) & (target >= 0)
     by_word = (state << SYMBOL_BITS | FIRST_WORD_SYMBOL + corpus.word[at].astype(int))[known & ~content]
     by_tag = (state << SYMBOL_BITS | tag[at])[known]
@@ -84,6 +93,47 @@ def _is(corpus: Corpus, *names: str) -> Bools:
     return np.isin(np.arange(len(DEP)), [DEP[name] for name in names])[corpus.dependency]
 
 
+def _misleading(corpus: Corpus, parent: Ints, content: Bools, asks: Bools) -> Bools:
+    """Words in constructions that no function word announces. With those, almost any string has some parse."""
+    tag, pos = corpus.tag, POS_OF[corpus.tag]
+
+    def has(children: Bools) -> Bools:
+        found = np.zeros(len(tag), dtype=bool)
+        found[parent[children]] = True
+        return found
+
+    def is_a(*names: str) -> Bools:
+        return _is(corpus, *names)
+
+    wh, subject, helper = (tag == TAG["WH"], is_a("nsubj", "nsubj:pass", "expl"), is_a("aux", "aux:pass", "cop"))
+    has_subject, marked, ing = has(subject), has(is_a("mark")), tag == TAG["VBG"]
+    helped = has(helper | (subject & (tag == TAG["CONTR"])))
+    finite = np.isin(tag, [TAG[name] for name in ("VBZ", "VBD", "VBP", "AUX", "CONTR")])
+    announced_time = wh & is_a("advmod") & is_a("advcl")[parent]
+    tests = (
+        wh & ~asks & ~(subject & is_a("acl:relcl")[parent]) & ~announced_time,
+        is_a("obj", "ccomp", "xcomp") & (corpus.head > 0) & ~asks,
+        subject & (corpus.head < 0) & ~has(is_a("expl"))[parent] & ~asks,
+        is_a("acl:relcl") & ~has(subject & wh),
+        is_a("ccomp") & ~(marked & has_subject),
+        is_a("advcl") & ~(marked | has(announced_time) | (ing & ~has_subject)),
+        is_a("advcl") & ~has_subject & ~ing & (tag != TAG["VB"]),
+        is_a("acl") & ~marked & ~ing,
+        is_a("xcomp") & (pos == VERB) & ~marked & ~ing,
+        is_a("conj")
+        & (~has(is_a("cc")) | (~has_subject & (tag != tag[parent]) & ((pos != pos[parent]) | (pos == VERB)))),
+        is_a("obl", "nmod", "obl:unmarked") & ~has(is_a("case")) & content,
+        is_a("case") & (corpus.head < 0),
+        is_a("compound") & (has(is_a("compound")) | (corpus.head != 1) | (tag != TAG["NN"])),
+        is_a("amod") & ((corpus.head > 2) | (corpus.head < 0)),
+        is_a("csubj") | (is_a("iobj") & content),
+        has_subject & ~helped & ~finite,
+        helped & finite & (pos == VERB),
+        subject & (tag == TAG["NN"]) & (tag[parent] == TAG["VBP"]) & ~has(is_a("conj")),
+    )
+    return np.logical_or.reduce(tests)
+
+
 def _signals(corpus: Corpus, joined_subjects: Ints) -> tuple[Array, Array]:
     texts = [text.lower() for text in corpus.words.text]
 
@@ -107,7 +157,11 @@ def _signals(corpus: Corpus, joined_subjects: Ints) -> tuple[Array, Array]:
         (subject & ending("'ve"), clause, _AGREED | _PERFECT),
         (aux, _AUXILIARY, _BASE),
         (aux & spelled("has", "have", "had", "hasn't", "haven't", "hadn't", "having"), _AUXILIARY, _PERFECT),
-        (aux & spelled("am", "is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"), _AUXILIARY, _PROGRESSIVE),
+        (
+            aux & spelled("am", "is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"),
+            _AUXILIARY,
+            _PROGRESSIVE,
+        ),
         (_is(corpus, "aux:pass"), _AUXILIARY, _PASSIVE),
         (_is(corpus, "cop"), _AUXILIARY, _COPULA),
         (_is(corpus, "mark"), _MARKER, 0x40),
@@ -141,14 +195,16 @@ def _states(
             if head[at] > 0:
                 signal = max(told[at - start + head[at]], 0) & ~replaces[at] | sets[at]
                 # Once an auxiliary has agreed with the subject, its number no longer matters.
-                told[at - start + head[at]] = signal & ~_SUBJECT | _AGREED if signal & _SUBJECT and signal & _AUXILIARY else signal
+                told[at - start + head[at]] = (
+                    signal & ~_SUBJECT | _AGREED if signal & _SUBJECT and signal & _AUXILIARY else signal
+                )
             elif head[at] == 0:
                 main = 1 + tense[at]
             state, depth = main, 0
             for later in range(at + 1, end):
                 promised = head[later] == 0 or (owed[later] and later + head[later] <= at)
                 if promised or told[later - start] >= 0:
-                    state = state * 0x2545F4914F6CDD1D + (np.int64(label[later]) << 16) + max(told[later - start], 0)
+                    state = state * 0x2545F4914F6CDD1D + (int(label[later]) << 16) + max(told[later - start], 0)
                     depth += 1
             # A state too deep gets a hash of its own, and so is pruned as rare.
             states[at] = state if depth <= _MAX_DEPTH else -at

@@ -10,8 +10,9 @@ from gengine.lm.build.shards import Shard
 from gengine.lm.grammar import NAME, POS_OF, TAG
 from gengine.lm.printed import fold
 from gengine.lm.roles import Roles, cues_of, find_roles
-from gengine.lm.tables import A_NAME, A_NAMES, FIRST_RARE, NAME_LEXEME, Words
-from gengine.search.arrays import Array, Bools, Ints, offsets_of
+from gengine.lm.tables import A_NAME, A_NAMES, FIRST_RARE, NAME_LEXEME, Words, spelling_hashes
+from gengine.lm.traits import spelling_of
+from gengine.search.arrays import Array, Bools, Ints, expand_runs, offsets_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Corpus:
     plain: Bools
     source: Array
     kind: Array
+    wording: Array
+    """A hash of the line's words as written, rare ones too."""
     repeat: Bools
 
     @cached_property
@@ -63,16 +66,24 @@ class Corpus:
 def join_shards(shards: list[Shard], sources: list[Source], words: Words) -> Corpus:
     ids = {(fold(text), tag): at for at, (text, tag) in enumerate(zip(words.text, words.tag.tolist(), strict=True))}
     rare = {TAG["NNP"]: A_NAME, TAG["NNP$"]: A_NAMES}
-    kinds: dict[str, int] = {}
+    kinds = {"": 0}
     pieces = []
     for shard in shards:
         trees = shard.trees()
         keys = [(fold(text), TAG[tag]) for text, tag, _ in (entry.split(" ") for entry in trees.entries)]
         word = np.array([ids.get(key) or rare.get(key[1], FIRST_RARE + key[1]) for key in keys], dtype=np.uint16)
         lines = len(trees.plain)
-        kind = np.array([kinds.setdefault(kind, len(kinds) + 1) for kind in shard.kinds] or [0] * lines, np.uint16)
+        kind = np.array([kinds.setdefault(kind, len(kinds)) for kind in shard.kinds] or [0] * lines, np.uint16)
+        spellings = np.array([spelling_of(text) for text, _ in keys])[trees.entry]
+        wording = np.add.reduceat(spelling_hashes(spellings, expand_runs(np.diff(trees.starts))[1]), trees.starts[:-1])
         for copy in range(sources[shard.source].weight):
             per_word = (word[trees.entry], np.array(trees.mark), np.array(trees.head), np.array(trees.dependency))
-            per_line = (np.diff(trees.starts), np.array(trees.plain), np.full(lines, shard.source, np.int32), kind)
+            per_line = (
+                np.diff(trees.starts),
+                np.array(trees.plain),
+                np.full(lines, shard.source, np.int32),
+                kind,
+                wording,
+            )
             pieces.append((*per_word, *per_line, np.full(lines, copy > 0)))
     return Corpus(words, *map(np.concatenate, zip(*pieces, strict=True)))

@@ -10,6 +10,7 @@ from gengine.search.arrays import Array, Floats, Ints, unit
 
 _CONTEXT_SMOOTHING = 0.75
 _KMEANS_ROUNDS = 12
+_DENSE_SIZE = 1000
 
 
 def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Any:
@@ -22,7 +23,7 @@ def to_bytes(vectors: Floats) -> Array:
 
 
 def embed(counts: Any, dimensions: int) -> Floats:
-    """Unit row vectors: the SVD of positive pointwise mutual information, padded to `dimensions`."""
+    """Unit row vectors: the SVD of positive pointwise mutual information, weakest dimension first, zero-padded."""
     matrix = counts.tocoo()
     contexts = counts.sum(axis=0) ** _CONTEXT_SMOOTHING
     expected = counts.sum(axis=1)[matrix.row] * contexts[matrix.col] / max(contexts.sum(), 1)
@@ -35,7 +36,12 @@ def embed(counts: Any, dimensions: int) -> Floats:
     vectors = np.zeros((counts.shape[0], dimensions), dtype=np.float32)
     rank = min(dimensions, min(counts.shape) - 1)
     if rank > 0 and ppmi.nnz:
-        left, strengths, _ = svds(ppmi, k=rank, rng=0)
+        if min(counts.shape) > _DENSE_SIZE:
+            left, strengths, _ = svds(ppmi, k=rank, rng=0)
+        else:
+            # The sparse solver does not repeat itself on a matrix of low rank.
+            left, strengths, _ = np.linalg.svd(ppmi.toarray(), full_matrices=False)
+            left, strengths = left[:, rank - 1 :: -1], strengths[rank - 1 :: -1]
         vectors[:, :rank] = left * np.sqrt(strengths)
     return unit(vectors)
 

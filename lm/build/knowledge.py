@@ -24,7 +24,7 @@ from gengine.lm.tables import Associations, Lexemes, Words
 
 _LEXICONS = (
     "cmudict", "wordnet_entries", "wordnet_synsets", "goemotions", "vader", "afinn", "coda", "xkcd", "offensive",
-    "blocked",
+    "blocked", "associations",
 )  # fmt: skip
 
 
@@ -39,7 +39,9 @@ class Knowledge(Protocol):
 
 class FromLexicons:
     def __init__(self, recipe: Recipe) -> None:
-        if missing := [name for name in _LEXICONS if name not in recipe.lexicons] + ["a treebank"] * (not recipe.treebanks):
+        if missing := [name for name in _LEXICONS if name not in recipe.lexicons] + ["a treebank"] * (
+            not recipe.treebanks
+        ):
             raise InputError(f"a recipe with lexicons needs them all; it lacks {', '.join(missing)}")
         self._recipe = recipe
         self._paths = {name: lexicon.path for name, lexicon in recipe.lexicons.items()}

@@ -14,7 +14,7 @@ from gengine.lm.tables import A_NAME, A_TITLE, ARPA, END, MARK_WORDS, PAD, START
 from gengine.search.arrays import Array
 
 # Pruning for each size of corpus, in words: n-grams seen fewer times than this are dropped.
-_MIN_COUNTS = ((10_000_000, (1, 2, 3, 3)), (500_000, (1, 1, 2, 2)), (0, (1, 1, 1, 1)))
+_MIN_COUNTS = ((10_000_000, (1, 2, 3, 4)), (500_000, (1, 1, 2, 2)), (0, (1, 1, 1, 1)))
 
 
 def corpus_tokens(corpus: Corpus) -> Array:
@@ -32,7 +32,12 @@ def token_stream(corpus: Corpus) -> Array:
     mark, last = corpus.mark.copy(), corpus.starts[1:] - 1
     mark[last] = np.where(ENDS_SENTENCE[mark[last]], mark[last], STOP)
     ends = ENDS_SENTENCE[mark]
-    columns = [np.roll(ends, 1) * np.uint16(START), corpus_tokens(corpus), MARK_WORDS.astype(np.uint16)[mark], ends * np.uint16(END)]
+    columns = [
+        np.roll(ends, 1) * np.uint16(START),
+        corpus_tokens(corpus),
+        MARK_WORDS.astype(np.uint16)[mark],
+        ends * np.uint16(END),
+    ]
     stream = np.stack(columns, axis=1).ravel()
     return stream[stream != PAD]
 

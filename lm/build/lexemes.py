@@ -10,8 +10,8 @@ from gengine.search.arrays import Array
 
 # A lexeme's usages start from this many observations of its part of speech's.
 _PRIOR_USES = 6
-# A lexeme met in this many sections of the banks suits any topic.
-_GENERAL_KINDS = 24
+# A lexeme met in this share of the banks' sections suits any topic.
+_GENERAL_SHARE = 0.25
 
 
 def describe_lexemes(corpus: Corpus, vocabulary: Vocabulary) -> Lexemes:
@@ -34,5 +34,5 @@ def _generality(corpus: Corpus, lexeme: Array, counts: Array) -> Array:
         pairs, uses = np.unique(lexeme[kind > 0] << 16 | kind[kind > 0], return_counts=True)
         share = uses / np.bincount(pairs >> 16, uses)[pairs >> 16]
         entropy = np.bincount(pairs >> 16, -share * np.log(share), minlength=len(counts))
-        generality = 0.75 * np.minimum(entropy / np.log(_GENERAL_KINDS), 1) + 0.25 * generality
+        generality = 0.8 * np.minimum(entropy / np.log(2 + _GENERAL_SHARE * kind.max()), 1) + 0.2 * generality
     return np.rint(generality * 255).astype(np.uint8)

@@ -14,7 +14,8 @@ from gengine.search.arrays import Array, Floats, Ints, unit
 _CLASS_COUNTS = {NOUN: 500, VERB: 250, ADJECTIVE: 200, ADVERB: 30}
 # In a corpus of more arcs than this, one sighting is as likely a parser's mistake as a fact.
 _LARGE_CORPUS = 2_000_000
-_MIN_CLASS_STRENGTH = 0.3
+_MIN_CLASS_STRENGTH = 0.4
+_MIN_RARE_STRENGTH = 0.3
 
 
 def build_operators(corpus: Corpus, vocabulary: Vocabulary, vectors: Vectors) -> Operators:
@@ -26,7 +27,7 @@ def build_operators(corpus: Corpus, vocabulary: Vocabulary, vectors: Vectors) ->
     down, up = context_key(head, relation, AS_HEAD), context_key(child, relation, AS_CHILD)
 
     strength = _strength(down, up, counts)
-    seen = counts >= floor
+    seen = (counts > floor) | ((counts == floor) & (strength >= _MIN_RARE_STRENGTH * (floor > 1)))
     rows = [(down[seen], child[seen], strength[seen]), (up[seen], head[seen], strength[seen])]
     for context, partner in ((down, child), (up, head)):
         pairs, inverse, members = np.unique(context << 16 | word_class[partner], False, True, True)
@@ -43,14 +44,14 @@ def _strength(context: Ints, partner: Ints, counts: Array) -> Floats:
     """From 0 to 1: how far a count exceeds what chance would give, with a little for the count itself."""
     relation = context >> 1 & 127
 
-    def total(keys: Ints) -> Floats:
+    def total(keys: Ints) -> Array:
         return np.bincount(keys, counts)[keys]
 
     expected = total(context) * total(partner) / total(relation)
     return np.clip(0.15 + 0.18 * np.log((counts + 1) / (expected + 1)) + 0.05 * np.log(counts), 0, 1)
 
 
-def _classes(vocabulary: Vocabulary, vectors: Vectors, counts: Floats) -> Array:
+def _classes(vocabulary: Vocabulary, vectors: Vectors, counts: Array) -> Array:
     """Class 0 is function words and class 1 names."""
     features = unit(np.hstack([unit(vectors.role), unit(vectors.topic)]))
     classes, first = (vocabulary.pos == NAME).astype(np.uint16), 2

@@ -6,12 +6,12 @@ from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.vocabulary import Vocabulary
 from gengine.lm.grammar import DEP, ENDS_SENTENCE, STOP, TAG
-from gengine.lm.tables import A_NAME, A_NAMES, RESERVED, KnownLines, Patterns, spelling_hashes
+from gengine.lm.tables import A_NAME, A_NAMES, RESERVED, USUAL_WORDS, KnownLines, Patterns
 from gengine.search.arrays import Array, Bools, Ints, best_per_group, expand_runs, mix, noise, offsets_of, top
 
-MIN_WORDS, MAX_WORDS = 2, 16
+MIN_WORDS, MAX_WORDS = 2, 40
 _LINES_PER_SKELETON = 3
-_COPY_LENGTHS = range(5, 17)
+_SHORTEST_COPY = 5
 _BITS_PER_LINE = 9
 
 
@@ -30,7 +30,11 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
         lines = np.flatnonzero(usable & (corpus.source == index) & bool(source.style))
         if source.patterns:
             lines = lines[best_per_group(skeleton[lines], quality[lines], _LINES_PER_SKELETON)]
-            lines = np.sort(lines[top(quality[lines], source.patterns)])
+            short, long = (
+                lines[(quality[lines] > -np.inf) & ((corpus.length[lines] > USUAL_WORDS) == side)] for side in (0, 1)
+            )
+            long = long[best_per_group(corpus.length[long], quality[long], source.long_patterns)]
+            lines = np.union1d(short[top(quality[short], source.patterns)], long)
         chosen.append(lines)
     lines = np.concatenate(chosen)
 
@@ -55,7 +59,7 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
 
 
 def whole_sentences(corpus: Corpus, ordinary: Bools) -> Bools:
-    """Lines of one sentence with a subject or a command, only `ordinary` words, and no arc that hints at a bad parse."""
+    """Single sentences with a subject or a command, only `ordinary` words, and no arc that hints at a bad parse."""
     doubtful = [DEP[name] for name in ("dep", "appos", "parataxis", "flat", "vocative", "discourse")]
     odd = corpus.per_line(~ordinary | np.isin(corpus.dependency, doubtful) | (corpus.tag == TAG["UH"]))
     root = corpus.dependency == DEP["root"]
@@ -79,11 +83,9 @@ def _quality(corpus: Corpus, content: Bools) -> tuple[Array, Ints]:
 
 
 def record_lines(corpus: Corpus, sources: list[Source]) -> KnownLines:
-    """Lines of a style, and other lines long enough to be somebody's own and short enough to be met again."""
-    spellings = corpus.words.traits["spelling"][corpus.word]
-    hashes = corpus.per_line(spelling_hashes(spellings, expand_runs(corpus.length)[1]))
+    """Lines of a style, and other lines long enough to be somebody's own."""
     styled = np.array([bool(source.style) and not source.patterns for source in sources])[corpus.source]
-    hashes = hashes[(np.isin(corpus.length, _COPY_LENGTHS) | styled) & (corpus.per_line(spellings == 0) == 0)]
+    hashes = corpus.wording[(corpus.length >= _SHORTEST_COPY) | styled]
     bits = np.zeros(8 * (len(hashes) * _BITS_PER_LINE // 8 + 1024), dtype=bool)
     bits[KnownLines.positions(hashes, len(bits) // 8)] = True
     return KnownLines(np.packbits(bits, bitorder="little"))

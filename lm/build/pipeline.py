@@ -24,7 +24,7 @@ from gengine.lm.morphology import Morphology
 from gengine.lm.parser.attributes import WordClasses
 from gengine.lm.phonetics import Pronouncer
 from gengine.lm.progress import Progress, silent
-from gengine.lm.store import ENGLISH, MANIFEST, Store, Table, check_replaceable, new_store, save_table
+from gengine.lm.store import ENGLISH, MANIFEST, Store, Table, check_replaceable, checksum, new_store, save_table
 from gengine.lm.tables import Lexemes, Patterns, Vectors, Words
 
 
@@ -74,7 +74,9 @@ class _Build:
         if not len(patterns.style):
             raise InputError(f"no line of the corpus can be a pattern: it needs plain lines of 2 to {MAX_WORDS} words")
         self._stage("n-grams", lambda folder: write_language_model(self._corpus, folder))
-        self._stage("open text", lambda _: [build_automaton(self._corpus, self._vocabulary), build_successors(self._corpus)])
+        self._stage(
+            "open text", lambda _: [build_automaton(self._corpus, self._vocabulary), build_successors(self._corpus)]
+        )
         definitions, encoder = self._knowledge.definitions, self._recipe.encoder
         vectors = self._stage(
             "vectors", lambda _: [build_vectors(self._corpus, self._vocabulary, morphology, definitions(), encoder)]
@@ -86,18 +88,15 @@ class _Build:
 
     def _learn_english(self) -> None:
         knowledge = self._knowledge = FromLexicons(self._recipe)
-        inputs = (*self._recipe.treebanks, *self._recipe.lexicons.values(), *self._recipe.sources)
+        inputs = self._recipe.inputs
         files = [file for item in inputs for file in [item.path, *sorted(item.path.glob("*"))] if file.is_file()]
-        self._key = _digest([repr(self._recipe.treebanks), *(f"{file.name} {file.stat().st_size}" for file in files)])
+        self._key = _digest([repr(self._recipe.treebanks), *(checksum(file) for file in files)])
         classes = self._stage("word classes", lambda _: [knowledge.word_classes()]).load(WordClasses)
         self._parser = self._stage("parser", lambda _: knowledge.parser(classes, self._progress).tables()).folder
         self._pronouncer = self._stage("pronunciations", lambda _: [knowledge.pronouncer()]).folder
 
     def _stage(
-        self,
-        name: str,
-        make: Callable[[Path], Iterable[Table] | None],
-        about: Callable[[], dict[str, int]] = dict,
+        self, name: str, make: Callable[[Path], Iterable[Table] | None], about: Callable[[], dict[str, int]] = dict
     ) -> Store:
         if not self.folder(name).exists():
             for _ in self._progress([name], f"Building {name}", 1):

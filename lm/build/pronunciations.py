@@ -70,7 +70,7 @@ def _align(words: list[str], codes: list[str]) -> Ints:
 def _best_alignments(letters: Array, phones: Array, word_at: Array, phone_at: Array, likelihood: Array) -> Array:
     said = np.zeros(len(letters), dtype=np.int64)
     for index in range(len(word_at) - 1):
-        word, sound = letters[word_at[index] : word_at[index + 1]], phones[phone_at[index] : phone_at[index + 1]]
+        word, sound = (letters[word_at[index] : word_at[index + 1]], phones[phone_at[index] : phone_at[index + 1]])
         best = np.full((len(word) + 1, len(sound) + 1), -np.inf)
         choice = np.zeros(best.shape, dtype=np.int64)
         best[0, 0] = 0

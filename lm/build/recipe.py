@@ -19,6 +19,8 @@ class Source:
     """The style that its patterns serve; none if empty."""
     patterns: int = 0
     """How many of its best lines become patterns; 0 takes all that can."""
+    long_patterns: int = 0
+    """Beside those, how many of each greater length, for specs that ask for long lines."""
     credit: str = ""
     terms: str = ""
 
@@ -54,6 +56,10 @@ class Recipe:
     over: str = ""
     """The pack that this one is layered over: `en`, or a path from the pack's own folder."""
     terms: str = "Those of the text that it was built from."
+
+    @property
+    def inputs(self) -> list[Source | Treebank | Lexicon]:
+        return [*self.treebanks, *self.lexicons.values(), *self.sources]
 
 
 def load_recipe(path: Path, data: Path) -> Recipe:

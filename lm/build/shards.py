@@ -28,9 +28,7 @@ class Shard(NamedTuple):
         return Store(self.folder).load(WordTrees)
 
 
-def parse_sources(
-    sources: list[Source], parser: Path, work: Path, jobs: int | None, progress: Progress
-) -> list[Shard]:
+def parse_sources(sources: list[Source], parser: Path, work: Path, jobs: int | None, progress: Progress) -> list[Shard]:
     def chunks() -> Iterator[tuple[int, list[Line]]]:
         for index, source in enumerate(sources):
             yield from ((index, lines) for lines in chunked(read_source(source), _LINES_PER_SHARD))
@@ -50,4 +48,4 @@ def _parse_shard(parser: Path, work: Path, chunk: tuple[int, list[Line]]) -> Sha
         tags = [tag for line in lines for tag in line.tags.split()]
         with new_store(folder, {}) as scratch:
             save_table(parse_words(load_parser(parser), [line.text for line in lines], tags), scratch)
-    return Shard(source, [line.kind for line in lines if line.kind], folder)
+    return Shard(source, [line.kind for line in lines] if lines[0].tags else [], folder)

@@ -48,12 +48,14 @@ def read_source(source: Source) -> Iterator[Line]:
 
 
 def read_bank(folder: Path) -> Iterator[Line]:
-    """Rows of a line, a tab and its Penn tags, in sections headed `# kind: ...`."""
+    """Rows of a line, a tab and its Penn tags, in sections headed `# kind: ...`. `general` is no kind."""
+    if not folder.is_dir():
+        raise InputError(f"cannot read the bank {folder}: no such folder")
     for path in sorted(folder.glob("*.tsv")):
         kind = ""
         for number, row in enumerate(read_lines(path), 1):
             if row.startswith("# kind:"):
-                kind = f"{folder.name}/{path.name}:{number}"
+                kind = "" if row.split(":")[1].strip() == "general" else f"{folder.name}/{path.name}:{number}"
             elif row.strip() and not row.startswith("#"):
                 text, _, tags = row.partition("\t")
                 if len(tags.split()) != len(token_texts(text)):
@@ -81,7 +83,9 @@ def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
     pieces: list[str] = []
     for line in lines:
         text = _BULLET.sub("", line.strip())
-        wrapped = pieces and len(pieces[-1]) >= _WRAPPED_LINE_CHARACTERS and pieces[-1].rstrip("\"'”’)")[-1:] not in ".!?"
+        wrapped = (
+            pieces and len(pieces[-1]) >= _WRAPPED_LINE_CHARACTERS and pieces[-1].rstrip("\"'”’)")[-1:] not in ".!?"
+        )
         if pieces and not (wrapped and text and text == line.strip()):
             yield " ".join(pieces)
             pieces = []

@@ -56,7 +56,7 @@ def _definition_matrix(definitions: Iterable[str], lemmas: list[str], morphology
 
     rows = [[lemma_id(word) for word in re.findall(r"[a-z][a-z-]{2,}", text.lower())] for text in definitions]
     pairs = np.array([(row, lemma) for row, found in enumerate(rows) for lemma in found if lemma], int).reshape(-1, 2)
-    return count_pairs(*pairs.T, (len(rows), len(lemmas)))
+    return count_pairs(pairs[:, 0], pairs[:, 1], (len(rows), len(lemmas)))
 
 
 def _principal(vectors: Floats, weights: Floats, dimensions: int) -> Floats:

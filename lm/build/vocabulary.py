@@ -21,8 +21,8 @@ from gengine.search.arrays import Array, Bools
 MAX_WORDS = FIRST_CLASS - 1
 """So that words, lexemes and word classes all fit in 16 bits."""
 CALENDAR = frozenset(
-    """monday tuesday wednesday thursday friday saturday sunday january february march april june july august
-    september october november december christmas easter""".split()
+    """monday tuesday wednesday thursday friday saturday sunday january february march april june july
+    august september october november december christmas easter""".split()
 )
 _WRITABLE = re.compile(r"[^\W_](?:[\w'&.,-]{0,30}[^\W_])?")
 _ORDINARY = re.compile(r"(?:[a-zé]{2,}|a|I)(?:-[a-z]+)?(?:'(?:s|t|d|m|re|ve|ll))?")
@@ -113,9 +113,7 @@ def _reserved_tag(word: int) -> int:
     return {A_NAME: TAG["NNP"], A_NAMES: TAG["NNP$"]}.get(word, TAGS.index("X"))
 
 
-def _count_entries(
-    shards: list[Shard], sources: list[Source]
-) -> tuple[dict[Key, Counter[tuple[str, str]]], set[Key]]:
+def _count_entries(shards: list[Shard], sources: list[Source]) -> tuple[dict[Key, Counter[tuple[str, str]]], set[Key]]:
     """Counts of each key's (spelling, lemma), and the keys of sources whose every line is a pattern."""
     spellings: defaultdict[Key, Counter[tuple[str, str]]] = defaultdict(Counter)
     styled: set[Key] = set()

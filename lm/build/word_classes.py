@@ -23,7 +23,7 @@ def induce_word_classes(lines: Iterable[str]) -> WordClasses:
     for line in lines:
         stream.extend(map(ids.__getitem__, [*token_texts(line), "<s>"]))
     words, word_of = np.unique(np.array([normalize(token) for token in ids], dtype=object), return_inverse=True)
-    text = word_of[np.frombuffer(stream, dtype=np.int32)]
+    text = word_of.astype(np.int32)[np.frombuffer(stream, dtype=np.int32)]
     counts = np.bincount(text)
     by_count = np.argsort(-counts, kind="stable")
     size = min(_MAX_WORDS, int((counts >= _MIN_COUNT).sum()))

@@ -87,7 +87,9 @@ def _likely_tags(form: str, pos: str) -> tuple[str, ...]:
     return (INFLECTIONS[pos][2 if form.endswith("st") else 1],)
 
 
-def _is_sound(form: str, tag: str, lemma: str, count: int, listed: set[tuple[str, str, str]], rules: Morphology) -> bool:
+def _is_sound(
+    form: str, tag: str, lemma: str, count: int, listed: set[tuple[str, str, str]], rules: Morphology
+) -> bool:
     """Web text has typos, so an odd form must be in WordNet, or common."""
     if (form, tag, lemma) in listed or (count >= 10 and len(form) > 1):
         return True

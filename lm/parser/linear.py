@@ -26,9 +26,7 @@ def place(values: Array, count: int, weights: Array, features: Array) -> None:
     """Hash the first `count` raw feature values, each with its template's number, to offsets in `weights`."""
     mask = np.uint64(len(weights) - MAX_CLASSES - 1)
     for template in range(count):
-        value = (np.uint64(values[template]) * np.uint64(131) + np.uint64(template)) * np.uint64(
-            0x9E3779B97F4A7C15
-        )
+        value = (np.uint64(values[template]) * np.uint64(131) + np.uint64(template)) * np.uint64(0x9E3779B97F4A7C15)
         value = (value ^ (value >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
         features[template] = (value >> np.uint64(32)) & mask
 

@@ -3,17 +3,7 @@
 import numpy as np
 
 from gengine.lm.jit import kernel
-from gengine.lm.parser.attributes import (
-    ATTRIBUTES,
-    COARSE,
-    FINE,
-    MEDIUM,
-    READINGS,
-    SHAPE,
-    SUFFIX2,
-    SUFFIX3,
-    WORD,
-)
+from gengine.lm.parser.attributes import ATTRIBUTES, COARSE, FINE, MEDIUM, READINGS, SHAPE, SUFFIX2, SUFFIX3, WORD
 from gengine.lm.parser.linear import drop_some, pair, place, reward, score_classes, triple
 from gengine.search.arrays import Array
 
@@ -27,7 +17,7 @@ _WIDTH = 6
 @kernel
 def _features(words: Array, at: int, weights: Array, values: Array, features: Array) -> int:
     """`words` has two blank rows at each end."""
-    far_left, left, word, right, far_right = words[at], words[at + 1], words[at + 2], words[at + 3], words[at + 4]
+    far_left, left, word, right, far_right = (words[at], words[at + 1], words[at + 2], words[at + 3], words[at + 4])
     values[:ATTRIBUTES] = word
     context = (
         left[WORD], right[WORD], far_left[WORD], far_right[WORD],

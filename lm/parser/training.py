@@ -22,6 +22,8 @@ from gengine.search.arrays import Array, Ints, offsets_of
 EPOCHS = 20
 _TAGGER_BITS, _ARC_BITS, _LABEL_BITS = 21, 22, 21
 _FOLDS = 4
+# With fewer trees than this, tags guessed from other folds would be mostly wrong.
+_MIN_FOLDED_TREES = 300
 # A tag or a relation rarer than this share of tokens is mostly noise, and slows every word.
 _MIN_SHARE = 4e-5
 
@@ -61,7 +63,7 @@ def train_parser(
     fold_of = np.add.reduceat(words[:, 0].astype(np.int64), starts[:-1]) % _FOLDS
     guessed = np.zeros(len(words), dtype=np.int32)
     for fold in progress(range(_FOLDS), "Training the tagger", _FOLDS):
-        tagger = fit_tagger(everything[fold_of != fold])
+        tagger = fit_tagger(everything[(fold_of != fold) | (len(trees) < _MIN_FOLDED_TREES)])
         inside = np.repeat(fold_of == fold, np.diff(starts))
         guessed[inside] = tag_sentences(words, starts, tagger, np.ones_like(masks), mask_of)[inside]
 

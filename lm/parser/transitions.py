@@ -31,7 +31,7 @@ def new_nodes(words: Array, tags: Array, tag_kinds: Array) -> Array:
         marks += tag_kinds[tags[at]] == 1
         verbs += tag_kinds[tags[at]] == 2
         node = nodes[at]
-        node[FORM], node[TAG], node[EDGE], node[MARKS], node[VERBS] = words[at, WORD], tags[at] + 1, at, marks, verbs
+        node[FORM], node[TAG], node[EDGE], node[MARKS], node[VERBS] = (words[at, WORD], tags[at] + 1, at, marks, verbs)
         node[CLASS], node[KIND] = words[at, FINE], words[at, MEDIUM]
     return nodes
 
@@ -193,7 +193,14 @@ def _parse(nodes: Array, weights: Array, gold: Array, sums: Array | None, step: 
 
 @kernel
 def find_heads(
-    words: Array, tags: Array, starts: Array, tag_kinds: Array, weights: Array, gold: Array, order: Array, sums: Array | None
+    words: Array,
+    tags: Array,
+    starts: Array,
+    tag_kinds: Array,
+    weights: Array,
+    gold: Array,
+    order: Array,
+    sums: Array | None,
 ) -> Array:
     """Each word's head in the sentences of `order`. With `gold` heads (else empty), train as well."""
     heads = np.empty(len(words), dtype=np.int32)

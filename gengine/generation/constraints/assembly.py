@@ -17,11 +17,11 @@ from gengine.generation.spec.values import Size
 from gengine.generation.wording import Exclusion
 from gengine.lm.lexicon import Lexicon, Speller
 from gengine.lm.lines import Lines
+from gengine.lm.printed import fold
 from gengine.lm.tables import A_NAME, A_NAMES
 from gengine.lm.traits import letter_set, spelling_of
 from gengine.search.arrays import Array, Bools, Ints, top
 from gengine.search.protocols import Constraint
-
 
 _MIN_RHYMES = 8
 
@@ -42,7 +42,13 @@ ALONE = Surroundings()
 
 class Rules:
     def __init__(
-        self, spec: Spec, speller: Speller, lexicon: Lexicon, printer: Printer, requirements: list[Requirement], surroundings: Surroundings
+        self,
+        spec: Spec,
+        speller: Speller,
+        lexicon: Lexicon,
+        printer: Printer,
+        requirements: list[Requirement],
+        surroundings: Surroundings,
     ) -> None:
         self._surroundings = surroundings
         self._spec, self._speller, self._lexicon, self._requirements = spec, speller, lexicon, requirements
@@ -56,7 +62,7 @@ class Rules:
         self.of_spec: list[Constraint[Lines]] = [*self.anywhere, *self.at_position, *self.word_counts, *self.totals]
         self.of_spec += [self.meter] if self.meter else []
         self.of_spec += [TemplateRule(spec.template, lexicon)] if spec.template else []
-        self.all: list[Constraint[Lines]] = [*self.of_spec, Articles(lexicon, printer.takes_an)]
+        self.all: list[Constraint[Lines]] = [*self.of_spec, Articles(lexicon, printer.takes_an, self._settled_words())]
 
     @cached_property
     def allowed(self) -> Bools:
@@ -82,6 +88,17 @@ class Rules:
             fits &= rule.allowed[words] | ((column + 1 != rule.position) & (column - length != rule.position))
         return fits
 
+    def _settled_words(self) -> list[int]:
+        """Typed words whose next word is typed too."""
+        fixed = {requirement.position for requirement in self._requirements}
+        return [
+            word
+            for requirement in self._requirements
+            for option in requirement.options
+            for words in (option if requirement.position and requirement.position + 1 in fixed else option[:-1])
+            for word in words
+        ]
+
     def _word_masks(self) -> Iterator[tuple[str, Bools]]:
         spec, lexicon = self._spec, self._lexicon
         if spec.exclude:
@@ -97,7 +114,9 @@ class Rules:
             # By letters, and also by all the characters of a word that the engine chooses: `don't` may be 4 or 5.
             longest = lexicon.trait("characters").copy()
             longest[lexicon.first_typed :] = lexicon.trait("letters")[lexicon.first_typed :]
-            allowed = (lexicon.trait("letters") >= min(spec.word_length.min, 255)) & (longest <= min(spec.word_length.max, 255))
+            allowed = (lexicon.trait("letters") >= min(spec.word_length.min, 255)) & (
+                longest <= min(spec.word_length.max, 255)
+            )
             allowed[[A_NAME, A_NAMES]] = True
             yield "word_length", allowed
         if spec.vocabulary:
@@ -105,7 +124,12 @@ class Rules:
         if self._surroundings.spent:
             lemma = lexicon.pack.lemma_number[lexicon.lexeme]
             spent = lemma[[word for text in self._surroundings.spent for word in lexicon.pack.find(text)]]
-            yield "lines", ~(np.isin(lemma, spent) & lexicon.content) | (lemma == 0) | (np.arange(len(lemma)) >= lexicon.first_typed)
+            yield (
+                "lines",
+                ~(np.isin(lemma, spent) & lexicon.content)
+                | (lemma == 0)
+                | (np.arange(len(lemma)) >= lexicon.first_typed),
+            )
 
     def _vocabulary(self, vocabulary: Vocabulary) -> Bools:
         pack, spelling = self._lexicon.pack, self._lexicon.trait("spelling")
@@ -131,7 +155,9 @@ class Rules:
             yield WordRule("rhyme_scheme", self._rhymes(rhyme), -1)
         if self._surroundings.needs_rhymes:
             fixed = any(requirement.position for requirement in self._requirements)
-            yield WordRule("rhyme_scheme", self._rich_in_rhymes() | (fixed & (np.arange(len(lexicon)) >= lexicon.first_typed)), -1)
+            yield WordRule(
+                "rhyme_scheme", self._rich_in_rhymes() | (fixed & (np.arange(len(lexicon)) >= lexicon.first_typed)), -1
+            )
 
     def _rich_in_rhymes(self) -> Bools:
         """Words whose rhyme is shared by many common words that start it differently."""
@@ -153,6 +179,7 @@ class Rules:
             # The engine rhymes with a word's usual sound; the user may mean another.
             start = self._lexicon.first_typed if variant else 0
             rhymes[start:] |= found[start:]
+        rhymes[self._lexicon.pack.compounds.get(fold(rhyme.word), [])] = False
         return rhymes & (trait("spelling") != spelling_of(rhyme.word))
 
     def _word_counts(self) -> Iterator[WordCount]:
@@ -169,7 +196,9 @@ class Rules:
         spec, trait, counts = self._spec, self._lexicon.trait, self._lexicon.pack.count
 
         def owed(values: Array) -> list[list[int]]:
-            by_option = [[[int(values[list(words)].min()) for words in o] for o in r.options] for r in self._requirements]
+            by_option = [
+                [[int(values[list(words)].min()) for words in o] for o in r.options] for r in self._requirements
+            ]
             return [min(options, key=sum) for options in by_option]
 
         if spec.characters:

@@ -42,6 +42,7 @@ class Meter:
         ]
         self.starts = np.array(starts, dtype=np.uint64)[shape_of]
         """For each word, the syllables on which it can start."""
+        self.starts &= np.uint64((2 << last) - 1) >> self._syllables
 
     def allows(self, batch: Lines) -> Bools:
         reached = np.ones(len(batch), dtype=np.uint64)
@@ -68,7 +69,8 @@ class TemplateRule:
         self._word_fits = np.zeros(len(lexicon), dtype=np.int64)
         self._mark_fits = np.zeros(len(MARKS), dtype=np.int64)
         for at, piece in enumerate(pieces):
-            self._word_fits[slice(None) if piece.text in (ONE, SOME) else spelling == spelling_of(piece.text)] |= 1 << at
+            spelled = np.isin(spelling, [spelling_of(text) for text in template.spellings(at)])
+            self._word_fits[slice(None) if piece.text in (ONE, SOME) else spelled] |= 1 << at
             # The closing mark is the printer's to set, and an ellipsis may end on any mark.
             free = at == len(pieces) - 1 or (not piece.mark and SOME in (piece.text, pieces[at + 1].text))
             self._mark_fits[slice(None) if free else piece.mark] |= 1 << at

@@ -24,7 +24,9 @@ class WordCount:
 class Total:
     """A sum over the words, such as syllables. Each gap may add anything that an allowed word adds."""
 
-    def __init__(self, name: str, size: Size, values: Array, usable: Bools, weights: Array, owed: list[list[int]]) -> None:
+    def __init__(
+        self, name: str, size: Size, values: Array, usable: Bools, weights: Array, owed: list[list[int]]
+    ) -> None:
         """`owed` has, for each required entry, the least that each of its words can add."""
         self.name, self.size, self.values = name, size, values
         pool = values[usable] if usable.any() else np.ones(1, dtype=int)
@@ -55,7 +57,9 @@ class Total:
     def completes(self, batch: Lines, rows: Ints, words: Ints) -> Bools:
         """A quick test of words for a gap in these rows. It passes some that `allows` will refuse."""
         size = self.so_far(batch)[rows] + self.values[words]
-        return (size <= self.size.max) & ((size + np.minimum(self.slack(batch), 1)[rows] >= self.size.min) | (batch.gaps[rows] > 1))
+        return (size <= self.size.max) & (
+            (size + np.minimum(self.slack(batch), 1)[rows] >= self.size.min) | (batch.gaps[rows] > 1)
+        )
 
     def slack(self, batch: Lines) -> Ints:
         """How much more the gaps can add than their own words do."""
@@ -72,7 +76,11 @@ class Characters(Total):
         widths = _MARK_WIDTHS[batch.marks]
         if self.ending is not None:
             widths[np.arange(len(batch)), batch.length - 1] = len(self.ending)
-        return count_rows(self.values[batch.words] + widths * self.takes_mark[batch.words].astype(np.int16)) + batch.length - 1
+        return (
+            count_rows(self.values[batch.words] + widths * self.takes_mark[batch.words].astype(np.int16))
+            + batch.length
+            - 1
+        )
 
     def slack(self, batch: Lines) -> Ints:
         # A gap may yet turn `a` into `an`, or bring a mark with it.

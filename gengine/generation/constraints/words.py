@@ -33,15 +33,15 @@ class Articles:
 
     name = "a/an"
 
-    def __init__(self, lexicon: Lexicon, takes_an: Bools) -> None:
+    def __init__(self, lexicon: Lexicon, takes_an: Bools, settled: list[int]) -> None:
+        """The `settled` words stand as typed, since the user chose the next word too: `plan a early`."""
         spelling = lexicon.trait("spelling")
         self._article = (spelling == spelling_of("a")) + (spelling == spelling_of("an")) * np.int8(2)
         self._refuses = np.where(takes_an, 1, 2).astype(np.int8)
         self._refuses[: GAP + 1] = -1
-        self._first_typed = lexicon.first_typed
+        self._article[settled] = 0
 
     def allows(self, batch: Lines) -> Bools:
         first, second = batch.words[:, :-1], batch.words[:, 1:]
         wrong = (self._article[first] == self._refuses[second]) & (batch.marks[:, :-1] == 0)
-        # Two words that the user typed together stand as typed: `plan a early`.
-        return count_rows(wrong & (np.minimum(first, second) < self._first_typed)) == 0
+        return count_rows(wrong) == 0

@@ -5,7 +5,7 @@ import numpy as np
 from gengine.generation.constraints.sizes import Total
 from gengine.generation.open_text.state import OpenLines
 from gengine.generation.request import Request
-from gengine.lm.lines import count_rows
+from gengine.lm.lines import Lines, count_rows
 from gengine.lm.ngram import SENTENCE_START
 from gengine.scorers.fluency import Fluency
 from gengine.scorers.syntax import arc_values
@@ -46,12 +46,14 @@ class NewArcs(StepScorer[OpenLines]):
 
     def advance(self, batch: OpenLines, memory: Ints) -> tuple[Floats, Ints]:
         last = _last(batch)
-        row, child = np.nonzero((batch.relations > 0) & ((batch.heads == last) | (np.arange(batch.heads.shape[1]) == last)))
+        row, child = np.nonzero(
+            (batch.relations > 0) & ((batch.heads == last) | (np.arange(batch.heads.shape[1]) == last))
+        )
         heads, children = batch.words[row, batch.heads[row, child]], batch.words[row, child]
         values = arc_values(self._lexicon, heads, batch.relations[row, child], children)
         # Arcs between required words are what makes a line be about them.
         values *= 1 + (np.minimum(heads, children) >= self._lexicon.first_typed) * (values > 0)
-        return np.bincount(row, values, len(batch)), memory
+        return np.bincount(row, values, len(batch)).astype(float), memory
 
 
 class Freshness(StepScorer[OpenLines]):
@@ -60,7 +62,11 @@ class Freshness(StepScorer[OpenLines]):
     def __init__(self, request: Request, appeal: Floats, flavour: float, seed: int) -> None:
         self._lexicon, self._appeal, self._flavour, self._seed = request.lexicon, appeal, flavour, seed
         self._lemma = request.pack.lemma_number[request.lexicon.lexeme] * request.lexicon.content
-        self._required = np.isin(self._lemma, self._lemma[request.goals.required > 0]) & (self._lemma > 0) & (request.goals.required == 0)
+        self._required = (
+            np.isin(self._lemma, self._lemma[request.goals.required > 0])
+            & (self._lemma > 0)
+            & (request.goals.required == 0)
+        )
 
     def advance(self, batch: OpenLines, memory: Ints) -> tuple[Floats, Ints]:
         last = _last(batch)
@@ -83,7 +89,7 @@ class Pace:
     def __init__(self, total: Total) -> None:
         self._total = total
 
-    def score(self, batch: OpenLines) -> Floats:
+    def score(self, batch: Lines) -> Floats:
         total = self._total
         size, gaps = total.committed(batch)
         expected = size + gaps * total.mean

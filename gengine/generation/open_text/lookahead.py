@@ -15,7 +15,7 @@ from gengine.lm.tables import GAP
 from gengine.search.arrays import Floats, Ints
 
 # A typed word or mark must go in even where the grammar has no edge for it, at these odds.
-BY_TAG, FROM_ANYWHERE, WRONG_MARK, UNFINISHED = 1e-2, 1e-5, 1e-3, 1e-8
+BY_TAG, FROM_ANYWHERE, WRONG_MARK, UNFINISHED = 1e-3, 1e-10, 1e-7, 1e-16
 FREE = -1
 
 
@@ -57,7 +57,9 @@ class Lookahead:
         stretches = [at for at, piece in enumerate(pieces) if piece.text == SOME]
         before, after = (stretches[0] - 1, len(pieces) - stretches[-1] - 1) if stretches else (len(pieces), 0)
         columns = []
-        for at, (word, mark) in enumerate(zip(outlines.words[row, :length], outlines.marks[row].tolist(), strict=False)):
+        for at, (word, mark) in enumerate(
+            zip(outlines.words[row, :length], outlines.marks[row].tolist(), strict=False)
+        ):
             if at == length - 1:
                 mark = QUESTION if "?" in (request.printer.ending or "") else STOP
             elif not mark and before <= at < length - after:
@@ -66,7 +68,9 @@ class Lookahead:
                 columns.append(Column(self._open_symbols(request.rules.rules_at(at, length)), False, mark))
                 continue
             typed = readings[word - request.lexicon.first_typed]
-            symbols = {int(tag): BY_TAG for tag in request.lexicon.tag[typed]} | dict.fromkeys(self.symbol[typed].tolist(), 1.0)
+            symbols = {int(tag): BY_TAG for tag in request.lexicon.tag[typed]} | dict.fromkeys(
+                self.symbol[typed].tolist(), 1.0
+            )
             columns.append(Column(tuple(symbols.items()), True, mark))
         return tuple(columns)
 
@@ -92,7 +96,11 @@ class Lookahead:
                 table[written] = np.log10(odds)
                 # Lines of any length end alike when nothing is fixed, so that case is kept between requests.
                 plain = all(column.symbols is None for column in columns[written - 1 :])
-                odds = _plain_odds(self._layer, columns[written - 1 :]) if plain else _step_back(self._layer, columns[written - 1], odds)
+                odds = (
+                    _plain_odds(self._layer, columns[written - 1 :])
+                    if plain
+                    else _step_back(self._layer, columns[written - 1], odds)
+                )
         return table
 
 
@@ -111,7 +119,9 @@ def _step_back(layer: Layer, column: Column, after: Floats) -> Floats:
         symbols, values = zip(*column.symbols, strict=True)
         shares[list(symbols)] = values
     edges = np.flatnonzero((shares > 0)[automaton.symbol])
-    through = automaton.probability[edges] * shares[automaton.symbol[edges]] * mark_odds(column.mark)[automaton.mark[edges]]
+    through = (
+        automaton.probability[edges] * shares[automaton.symbol[edges]] * mark_odds(column.mark)[automaton.mark[edges]]
+    )
     restarts = column.mark != FREE and ENDS_SENTENCE[column.mark]
     odds = np.bincount(automaton.state[edges], through * after[automaton.target[edges]], automaton.states)
     if restarts and column.typed:

@@ -26,8 +26,8 @@ class Proposals(NamedTuple):
 class Successions:
     """Words seen after the last two tokens or the last one, and a few that suit the spec anywhere."""
 
-    def __init__(self, request: Request, appeal: Floats, readings: list[Ints]) -> None:
-        self._request, self._readings = request, readings
+    def __init__(self, request: Request, appeal: Floats, readings: list[Ints], spread: int) -> None:
+        self._request, self._readings, self._spread = request, readings, spread
         self._appeal = np.where(request.rules.usable, appeal, -np.inf).astype(np.float32)
         self._masked: dict[tuple[int, ...], Floats] = {(): self._appeal}
         self._lists: dict[tuple[object, ...], tuple[Ints, Floats]] = {}
@@ -49,8 +49,10 @@ class Successions:
             if fixed != GAP:
                 found = [self._typed(self._readings[fixed - first_typed])]
             else:
-                reach = 6 if exact and column == length - 1 else 1
-                found = [self._list(context, places[length], reach) for context in ((two, one), (0, one), (0, 0))[two == 0 :]]
+                reach = max(self._spread, 6 * bool(exact and column == length - 1))
+                found = [
+                    self._list(context, places[length], reach) for context in ((two, one), (0, one), (0, 0))[two == 0 :]
+                ]
                 found += [self._typed(self._leading_to(after))] if after >= first_typed else []
             lists += found
             owners += [row] * len(found)
@@ -60,7 +62,9 @@ class Successions:
             due = np.flatnonzero((batch.owed >> bit & 1) & (batch.words[:, column] == GAP))
             if len(due):
                 words = np.append(words, self._leading_to(int(words[0]))[:3])
-                parts.append((np.repeat(due, len(words)), np.tile(words, len(due)), np.full(len(due) * len(words), _TYPED_GUESS)))
+                parts.append(
+                    (np.repeat(due, len(words)), np.tile(words, len(due)), np.full(len(due) * len(words), _TYPED_GUESS))
+                )
         rows, words, guess = map(np.concatenate, zip(*parts, strict=True))
         _, first = np.unique(rows << 32 | words, return_index=True)
         return Proposals(rows[first], words[first], guess[first])
@@ -89,7 +93,9 @@ class Successions:
             before = table.contexts[table.starts.searchsorted(at.astype(np.uint32), "right") - 1].astype(int)
             seen = lexicon.log_frequency[before] - table.surprise[at] / table.steps_per_decade + self._appeal[before]
             tokens = before[top(seen, _BRIDGES)].tolist()
-            usual = [max(lexicon.pack.find(lexicon.text(token)), key=lambda w: lexicon.pack.count[w]) for token in tokens]
+            usual = [
+                max(lexicon.pack.find(lexicon.text(token)), key=lambda w: lexicon.pack.count[w]) for token in tokens
+            ]
             self._bridges[typed] = np.array([word for word in usual if self._appeal[word] > -np.inf], dtype=int)
         return self._bridges[typed]
 

@@ -17,13 +17,19 @@ from gengine.search import Battery, beam_search
 from gengine.search.arrays import Floats, Ints
 
 _LENGTHS = 3
-_WEIGHTS = {"grammar": 0.8, "arcs": 0.9}
+_WEIGHTS = {"grammar": 0.8, "arcs": 1.2}
 _APPEAL = 1.5
 
 
 class OpenTextSearch:
     def __init__(self, request: Request, outlines: Lines) -> None:
-        self._request, self._outlines = request, outlines
+        given = outlines.length - outlines.gaps + request.rules.room.needed(outlines.owed)
+        strain = 0.15 * np.abs(outlines.length - np.maximum(6, np.minimum(2 * given + 2, given + 7)) - 0.1)
+        for total in request.rules.totals:
+            strain -= Pace(total).score(outlines)
+        self._request, self._outlines = request, outlines.take(np.argsort(strain, kind="stable"))
+        self.lengths = self._outlines.length
+        """The possible numbers of words, the most natural first."""
 
     @cached_property
     def _lookahead(self) -> Lookahead:
@@ -34,31 +40,43 @@ class OpenTextSearch:
         request = self._request
         count = int(np.clip(request.spec.count * 2 // 3, 3, 24))
         strands = self._strands(count, lap)
-        space = OpenTextSpace(request, strands, self._lookahead, _APPEAL * appeal, 4 + beam // 8)
+        # With only a word or two to choose, all the variety has to come from those.
+        spread = 5 if strands.gaps.max() <= 2 else 1
+        space = OpenTextSpace(request, strands, self._lookahead, _APPEAL * appeal, 4 + beam // 8, spread)
         fluency = request.scorers.get("fluency")
         guides: dict[str, Any] = {
             "fluency": NextWord(fluency if isinstance(fluency, Fluency) else Fluency(request.goals)),
             "grammar": Grammar(),
             "arcs": NewArcs(request),
-            "freshness": Freshness(request, _APPEAL * appeal, min(0.5 + 0.2 * lap, 1.5), (request.spec.seed + lap * 7919) % 2**63),
+            "freshness": Freshness(
+                request, _APPEAL * appeal, min(0.5 + 0.2 * lap, 1.5), (request.spec.seed + lap * 7919) % 2**63
+            ),
             **{f"pace {at}": Pace(total) for at, total in enumerate(request.rules.totals)},
             **{name: scorer for name, scorer in request.scorers.items() if isinstance(scorer, Echo)},
         }
-        weights = _WEIGHTS | {name: 2 * weight for name, weight in request.weights.items() if isinstance(guides.get(name), Echo)}
+        weights = _WEIGHTS | {
+            name: 2 * weight for name, weight in request.weights.items() if isinstance(guides.get(name), Echo)
+        }
         width = max(beam * 2 // count, beam // 6, 2) * (1 + min(lap, 2) * (request.spec.count <= 20))
-        found = beam_search(space, Battery(guides, weights), [*request.rules.all, request.rules.room], width=width)
+        found = beam_search(
+            space, Battery(guides, weights), [*request.rules.all, request.rules.room], width=width * spread
+        )
         removed += found.removed
-        best = found.batch.take(found.best(max(3, request.spec.count // count + 2)))
+        best = found.batch.take(found.best(spread * max(3, min(request.spec.count, 200) // count + 2)))
+        best = best.take(best.forced == best.forced.min(initial=99))
         return best.as_lines(), best.strand
 
     def _strands(self, count: int, lap: int) -> Lines:
         """Outlines of the most natural lengths, several of each."""
-        outlines, rules = self._outlines, self._request.rules
-        given = outlines.length - outlines.gaps + rules.room.needed(outlines.owed)
-        strain = 0.15 * np.abs(outlines.length - np.maximum(6, np.minimum(2 * given + 2, given + 7)) - 0.1)
-        for total in rules.totals:
-            strain -= Pace(total).score(outlines)  # type: ignore[arg-type]
-        lengths = np.argsort(strain, kind="stable")[: _LENGTHS + min(lap, 5)]
-        strands = outlines.take(lengths[(np.arange(count) + lap * count) % len(lengths)])
+        strands = self._outlines.take(
+            (np.arange(count) + lap * count) % min(_LENGTHS + min(lap, 5), len(self._outlines))
+        )
         width = strands.length.max()
-        return Lines(strands.group, strands.words[:, :width], strands.marks[:, :width], strands.length, strands.owed, strands.skeletons)
+        return Lines(
+            strands.group,
+            strands.words[:, :width],
+            strands.marks[:, :width],
+            strands.length,
+            strands.owed,
+            strands.skeletons,
+        )

@@ -9,7 +9,7 @@ from gengine.generation.open_text.proposals import Proposals, Successions
 from gengine.generation.open_text.state import OpenLines, add_arcs
 from gengine.generation.request import Request
 from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES
-from gengine.lm.grammar import ENDS_SENTENCE, PREPOSITIONS, REL
+from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, PREPOSITIONS, REL
 from gengine.lm.lines import Lines
 from gengine.lm.tables import GAP
 from gengine.scorers.syntax import usage_values
@@ -19,13 +19,23 @@ from gengine.search.protocols import Expansion
 _LOOKAHEAD_WEIGHT = 0.7
 _USAGE_WEIGHT = 2.0
 _EDGES_PER_WORD = 2
+# The easy ways to go on, which an n-gram model would take every time: lists, and nouns piled on nouns.
+_DEPENDENCY_COSTS = np.array([{"compound": 1.2, "cc": 0.4, "nmod": 0.2}.get(name, 0) for name in DEP])
+_COMMA_COST = 0.2
 
 
 class OpenTextSpace:
     """A group is one strand's lines that owe the same number of required entries, so that all make progress."""
 
-    def __init__(self, request: Request, strands: Lines, lookahead: Lookahead, appeal: Floats, breadth: int) -> None:
-        self._request, self._strands, self._symbol, self._breadth = request, strands, lookahead.symbol, breadth
+    def __init__(
+        self, request: Request, strands: Lines, lookahead: Lookahead, appeal: Floats, breadth: int, spread: int
+    ) -> None:
+        self._request, self._strands, self._symbol, self._breadth = (
+            request,
+            strands,
+            lookahead.symbol,
+            breadth * spread,
+        )
         self._automaton, self._appeal = request.pack.layers[0].automaton, appeal
         lexicon = request.lexicon
         readings = [np.zeros(0, dtype=int)] * len(lexicon.typed)
@@ -39,7 +49,7 @@ class OpenTextSpace:
                     readings[word - lexicon.first_typed] = np.array(words)
             rest = [words[0] for words in option[1 : self._rest.shape[1] + 1]]
             self._rest[np.array(option[0]) - lexicon.first_typed, : len(rest)] = rest
-        self._successions = Successions(request, appeal, readings)
+        self._successions = Successions(request, appeal, readings, spread)
         self._prepositions = np.full(len(lexicon), REL["other"])
         for preposition in PREPOSITIONS:
             self._prepositions[list(lexicon.spelled(preposition))] = REL[f"prep:{preposition}"]
@@ -53,7 +63,7 @@ class OpenTextSpace:
         zeros, blank = np.zeros(size, dtype=int), np.zeros(strands.words.shape, dtype=np.uint8)
         return OpenLines(
             np.arange(size), strands.words, strands.marks, strands.length, strands.owed, strands.skeletons,
-            column=zeros, strand=np.arange(size), state=zeros + BETWEEN_SENTENCES, gain=np.zeros(size),
+            column=zeros, forced=zeros, strand=np.arange(size), state=zeros + BETWEEN_SENTENCES, gain=np.zeros(size),
             recent=np.tile([-1, -1, -1, REL["other"], 0], (size, 1)), heads=blank, relations=blank, usage=blank,
         )  # fmt: skip
 
@@ -69,7 +79,7 @@ class OpenTextSpace:
     def extend(self, batch: OpenLines) -> Expansion[OpenLines]:
         column, automaton, lexicon = int(batch.column[0]), self._automaton, self._request.lexicon
         proposals = self._possible(batch, column, self._successions.propose(batch, column))
-        source, edge, gain = self._edges(batch, proposals)
+        source, edge, ways = self._edges(batch, proposals)
         row, word, mark = proposals.rows[source], proposals.words[source], automaton.mark[edge]
 
         layout = self._layout[batch.strand[row]]
@@ -81,7 +91,13 @@ class OpenTextSpace:
         odds *= (word >= lexicon.first_typed) | ~ENDS_SENTENCE[mark] | (automaton.target[edge] == BETWEEN_SENTENCES)
         target = np.where(ENDS_SENTENCE[mark], BETWEEN_SENTENCES, automaton.target[edge])
         with np.errstate(divide="ignore"):
-            gain += np.log10(odds) + automaton.choice[edge] + _USAGE_WEIGHT * usage_values(lexicon, word, automaton.usage[edge])
+            gain = (
+                np.log10(odds * ways)
+                + automaton.choice[edge]
+                + _USAGE_WEIGHT * usage_values(lexicon, word, automaton.usage[edge])
+            )
+        gain -= _DEPENDENCY_COSTS[automaton.dependency[edge]] + _COMMA_COST * (automaton.mark[edge] == COMMA)
+        forced = odds * ways < BY_TAG
         before = self._odds[layout, column, batch.state[row]] if column else 0
         gain += _LOOKAHEAD_WEIGHT * (self._odds[layout, column + 1, target] - before)
 
@@ -98,11 +114,21 @@ class OpenTextSpace:
         children.marks[:, column], children.usage[:, column] = mark[live], automaton.usage[edge]
         add_arcs(children, column, automaton.dependency[edge], lexicon, self._prepositions)
         group = children.strand * 64 + np.bitwise_count(owed)
-        children = replace(children, group=group, owed=owed, column=children.column + 1, state=target[live].astype(int), gain=gain[live])
+        children = replace(
+            children,
+            group=group,
+            owed=owed,
+            column=children.column + 1,
+            state=target[live].astype(int),
+            gain=gain[live],
+            forced=children.forced + forced[live],
+        )
         return Expansion(row, word, children)
 
     def _phrase_of(self, words: Ints) -> Ints:
-        return self._rest[np.where(words >= self._request.lexicon.first_typed, words - self._request.lexicon.first_typed, -1)]
+        return self._rest[
+            np.where(words >= self._request.lexicon.first_typed, words - self._request.lexicon.first_typed, -1)
+        ]
 
     def _possible(self, batch: OpenLines, column: int, proposals: Proposals) -> Proposals:
         """Drop what the rules would refuse anyway, before it takes a better word's place."""
@@ -117,17 +143,17 @@ class OpenTextSpace:
             rest = self._phrase_of(words[phrases])
             ahead = np.pad(batch.words[rows[phrases], column + 1 :], ((0, 0), (0, column + 2)))
             fits[phrases] &= ((rest == 0) | (ahead == GAP)).all(axis=1)
-        return Proposals(*(array[fits] for array in proposals))
+        return Proposals(rows[fits], words[fits], proposals.guess[fits])
 
     def _edges(self, batch: OpenLines, proposals: Proposals) -> tuple[Ints, Ints, Floats]:
-        """For each way to read a proposed word: the proposal, the edge, and log10 of the odds of that way."""
+        """For each way to read a proposed word: the proposal, the edge, and the odds of that way."""
         lexicon, state = self._request.lexicon, batch.state[proposals.rows]
         typed = np.flatnonzero(proposals.words >= lexicon.first_typed)
         tags = lexicon.tag[proposals.words[typed]]
         source = np.concatenate([np.arange(len(state)), typed, typed])
         states = np.concatenate([state, state[typed], np.full(len(typed), ANYWHERE)])
         first, count = self._automaton.edges(states, np.concatenate([self._symbol[proposals.words], tags, tags]))
-        odds = np.repeat(np.log10([1, BY_TAG, FROM_ANYWHERE]), [len(state), len(typed), len(typed)])
+        odds = np.repeat([1, BY_TAG, FROM_ANYWHERE], [len(state), len(typed), len(typed)])
         way, offset = expand_runs(count)
         return source[way], first[way] + offset, odds[way]
 

@@ -19,7 +19,9 @@ def _by_dependency(values: dict[str, int], otherwise: int) -> Ints:
 
 
 _ON_VERB = {"obj": "object", "iobj": "recipient", "obl": "other", "xcomp": "xcomp", "compound:prt": "particle"}
-_RELATION = _by_dependency({d: REL[r] for d, r in (_ON_VERB | {"nmod": "other", "acl": "acl", "conj": "conj"}).items()}, 0)
+_RELATION = _by_dependency(
+    {d: REL[r] for d, r in (_ON_VERB | {"nmod": "other", "acl": "acl", "conj": "conj"}).items()}, 0
+)
 _TO_NEXT = _by_dependency({"amod": REL["amod"], "compound": REL["compound"]}, 0)
 _HEADS_A_CLAUSE = _by_dependency(dict.fromkeys(("root", "ccomp", "advcl", "acl:relcl", "conj"), 1), 0) > 0
 
@@ -33,6 +35,8 @@ class OpenLines(Lines):
     state: Ints
     gain: Floats
     """What the automaton thought of the last move."""
+    forced: Ints
+    """How many typed words or marks went in against the grammar."""
     recent: Ints
     heads: Array
     relations: Array
@@ -41,7 +45,7 @@ class OpenLines(Lines):
     def as_lines(self) -> Lines:
         """Each line with its own syntax, as the battery's scorers expect."""
         skeletons = Skeletons.blank(self.length, self.marks)
-        skeletons.heads[:, 0], skeletons.relations[:, 0], skeletons.usage[:] = self.heads, self.relations, self.usage
+        skeletons.heads[:, 0], skeletons.relations[:, 0], skeletons.usage[:] = (self.heads, self.relations, self.usage)
         return skeletons.lines(self.words)
 
 
@@ -57,7 +61,12 @@ def add_arcs(lines: OpenLines, column: int, dependency: Array, lexicon: Lexicon,
 
     relation = np.where(_RELATION[dependency] == REL["other"], recent[:, PREPOSITION], _RELATION[dependency])
     on_noun = (dependency == DEP["nmod"]) | (dependency == DEP["acl"]) | ((dependency == DEP["conj"]) & (pos == NOUN))
-    link((dependency != DEP["conj"]) | (pos <= VERB), np.where(on_noun, recent[:, NOUN_AT], recent[:, VERB_AT]), relation, column)
+    link(
+        (dependency != DEP["conj"]) | (pos <= VERB),
+        np.where(on_noun, recent[:, NOUN_AT], recent[:, VERB_AT]),
+        relation,
+        column,
+    )
     link(pos == NOUN, column, _TO_NEXT[recent[:, LAST_DEPENDENCY]], column - 1)
     predicate = _HEADS_A_CLAUSE[dependency] & ((dependency != DEP["conj"]) | (pos == VERB))
     as_verb = np.where(lines.usage[:, column] == _PASSIVE, REL["object"], REL["subject"])

@@ -166,7 +166,11 @@ def pronunciations(value: object) -> dict[str, Phones]:
             phones = tuple(" ".join(listed(entry, text, 100)).upper().split())
             for phone in phones:
                 if phone not in PHONES:
-                    mend = f"add its stress, as in {phone}1" if f"{phone}1" in PHONES else 'write it as in "Z IH1 N T R AH0"'
+                    mend = (
+                        f"add its stress, as in {phone}1"
+                        if f"{phone}1" in PHONES
+                        else 'write it as in "Z IH1 N T R AH0"'
+                    )
                     raise BadValue(f"{phone} is not an ARPAbet phone; {mend}")
             if not any(map(is_vowel, phones)):
                 raise BadValue("a pronunciation needs a vowel")

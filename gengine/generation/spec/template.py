@@ -26,6 +26,14 @@ class Template:
     def stretches(self) -> bool:
         return any(piece.text == SOME for piece in self.pieces)
 
+    def spellings(self, at: int) -> list[str]:
+        """An article before an open word may have to change: `a _ gift` gives `an honest gift`."""
+        text, before_open = (
+            self.pieces[at].text,
+            any(piece.text in (ONE, SOME) for piece in self.pieces[at + 1 : at + 2]),
+        )
+        return ["a", "an"] if text.lower() in ("a", "an") and before_open else [text]
+
 
 def template(value: object) -> Template:
     if isinstance(value, Template):

@@ -36,7 +36,7 @@ def at(step: str | int) -> Iterator[None]:
 
 
 def shown(value: object) -> str:
-    kinds = {dict: "a mapping", list: "a list"}
+    kinds: dict[type, str] = {dict: "a mapping", list: "a list"}
     return kinds.get(type(value)) or repr(value)[:60]
 
 

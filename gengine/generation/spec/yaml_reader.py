@@ -20,8 +20,12 @@ class Document:
             root = yaml.compose(source, Loader=yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             mark = error.context_mark or error.problem_mark
-            mend = "indent with spaces" if "\\t" in str(error.problem) else "put quotes round text that has { } : ? or #"
-            raise SpecError(f"{name}:{mark.line + 1 if mark else 1}: not valid YAML ({error.problem}); {mend}") from None
+            mend = (
+                "indent with spaces" if "\\t" in str(error.problem) else "put quotes round text that has { } : ? or #"
+            )
+            raise SpecError(
+                f"{name}:{mark.line + 1 if mark else 1}: not valid YAML ({error.problem}); {mend}"
+            ) from None
         except yaml.YAMLError as error:
             raise SpecError(f"{name}: not valid YAML ({str(error).splitlines()[0]})") from None
         except RecursionError:
@@ -47,7 +51,9 @@ class Document:
             if not isinstance(key, yaml.ScalarNode):
                 raise SpecError(f"{self._name}:{line}: a key must be a word; put quotes round text that has {{ }}")
             if first := self.lines.get(place := (*path, key.value.lower())):
-                raise SpecError(f"{self._name}:{line}: {key.value} is given twice, on lines {first} and {line}; merge them")
+                raise SpecError(
+                    f"{self._name}:{line}: {key.value} is given twice, on lines {first} and {line}; merge them"
+                )
             self.lines[place] = line
             mapping[key.value] = self._read(item, place)
         return mapping

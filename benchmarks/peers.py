@@ -1,0 +1,61 @@
+"""The tools that people use today for lines with required words. Each returns texts for a spec."""
+
+import random
+import time
+
+from benchmarks.common import corpus_lines
+from tests import checker
+
+LINES = 10
+
+
+class Markovify:
+    """A word chain over the everyday part of the corpus, with rejection, for up to `seconds` a spec."""
+
+    def __init__(self, data, seconds=2.0):
+        import markovify
+
+        lines = corpus_lines(
+            data, "tatoeba", "common_voice", "self_dialogue", "wordnet_examples", "genericskb", "proverbs"
+        )
+        self._model = markovify.NewlineText("\n".join(lines), retain_original=False).compile(inplace=True)
+        self._seconds = seconds
+
+    def __call__(self, spec):
+        random.seed(0)
+        found, deadline = set(), time.process_time() + self._seconds
+        needles = [entry.lower() for entry in spec.get("include", []) if isinstance(entry, str)]
+        while len(found) < LINES and time.process_time() < deadline:
+            text = self._model.make_sentence(test_output=False)
+            # The cheap test first, so that the checker's own time does not count against the peer.
+            if text and all(needle in text.lower() for needle in needles) and not checker.violations(text, spec):
+                found.add(text)
+        return sorted(found)
+
+
+class ConstrainedBeam:
+    """Hugging Face's beam search with forced words, on distilgpt2."""
+
+    def __init__(self):
+        import torch
+        import transformers
+
+        torch.set_num_threads(1)
+        transformers.logging.set_verbosity_error()
+        self._tokenizer = transformers.AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+        self._model = transformers.AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+
+    def __call__(self, spec):
+        prompt = self._tokenizer(f"A slogan about {', '.join(spec.get('topic', ['life']))}:", return_tensors="pt")
+        forced = [self._tokenizer(" " + entry).input_ids for entry in spec["include"]]
+        output = self._model.generate(
+            **prompt,
+            force_words_ids=forced,
+            num_beams=LINES,
+            num_return_sequences=LINES,
+            max_new_tokens=8 + sum(map(len, forced)),
+            no_repeat_ngram_size=2,
+            pad_token_id=self._tokenizer.eos_token_id,
+        )
+        texts = self._tokenizer.batch_decode(output[:, prompt.input_ids.shape[1] :], skip_special_tokens=True)
+        return [" ".join(text.split()) for text in texts]

@@ -1,0 +1,1 @@
+"""Sentence compression as a search space. It has no model or public function yet."""

@@ -1,0 +1,1 @@
+"""Word segmentation as a search space. It has no model or public function yet."""

@@ -1,0 +1,155 @@
+"""Each soft goal moves the output, by a measure that is not the scorer's own."""
+
+import runpy
+from itertools import combinations
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+import gengine
+from gengine.generation.pattern_space import PatternSpace, Proposer
+from gengine.generation.planning import Planner
+from gengine.generation.request import Request
+from gengine.scorers.registry import SCORERS
+from gengine.search import beam_search, exhaustive_search
+from tests import checker
+from tests.conftest import ROOT
+
+SMALL_WORDS = set("a an the to of in on at for and is are you your we our it its that this with be can".split())
+
+
+def lines_of(**keys):
+    lines = [line for word in ("city", "garden", "letter") for line in gengine.generate(include=[word], **keys)]
+    return [checker.words_of(line.text.lower()) for line in lines]
+
+
+def share_with(stems, lines):
+    return fmean(any(word.startswith(tuple(stems.split())) for word in line) for line in lines)
+
+
+def test_joy_against_sadness():
+    glad = (
+        "joy happ laugh smil sing delight cheer fun play glad celebrat danc sunn sunsh enjoy wonderful party merry grin"
+    )
+    sad = "sad sorrow lone cry crie tear weep grie los miss empt gloom fad forg brok"
+    sad += " goodbye farewell mourn abandon alone ache"
+    joy, sadness = lines_of(emotion="joy"), lines_of(emotion="sadness")
+    assert share_with(glad, joy) > 0.6 > 0.15 > share_with(glad, sadness)
+    assert share_with(sad, sadness) > 0.6 > 0.15 > share_with(sad, joy)
+
+
+def test_color():
+    reds, blues = (
+        "red rose fire wine cherr blood scarlet crimson apple flame heart tomato brick",
+        "blue sky skies sea ocean water lake wave",
+    )
+    red, blue = lines_of(color="red"), lines_of(color="blue")
+    assert share_with(reds, red) > 0.6 > 0.15 > share_with(reds, blue)
+    assert share_with(blues, blue) > 0.6 > 0.15 > share_with(blues, red)
+
+
+def some_pair(test):
+    return lambda words: any(test(first, second) for first, second in combinations(words, 2))
+
+
+def main_vowel(phones):
+    return next((phone for phone in phones if phone[-1] == "1"), None)
+
+
+@pytest.mark.parametrize(
+    ("sound", "measure", "gain"),
+    [
+        ("alliteration", some_pair(lambda a, b: a[0] == b[0]), 0.4),
+        ("rhyme", some_pair(checker.rhymes), 0.6),
+        ("assonance", some_pair(lambda a, b: main_vowel(a) == main_vowel(b)), 0.25),
+        (
+            "plosives",
+            lambda words: fmean(p in "PTKBDG" for word in words for p in word if p in checker.CONSONANTS),
+            0.1,
+        ),
+    ],
+)
+def test_sounds(sound, measure, gain):
+    def level(lines):
+        known = [sorted(set(line) & checker.dictionary().keys() - SMALL_WORDS) for line in lines]
+        return fmean(measure([checker.dictionary()[word][0] for word in line]) for line in known)
+
+    assert level(lines_of(sounds=[sound])) > level(lines_of()) + gain
+
+
+def test_topic():
+    sea = "sea ocean wave tide shore sail boat beach ship water harbor coast salt island"
+    assert share_with(sea, lines_of(topic=["sea"])) > 0.4 > 0.1 > share_with(sea, lines_of(topic=["money"]))
+
+
+def test_unusual_words():
+    def length(lines):
+        return fmean(max(map(len, line)) for line in lines)
+
+    assert length(lines_of(weights={"unusual": 5})) > length(lines_of()) + 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "better", "worse"),
+    [
+        ("fluency", "Coffee is good in the morning.", "Morning the in good is coffee."),
+        ("dependency", "Drink the coffee.", "Elect the coffee."),
+        ("valency", "We enjoy coffee.", "We arrive coffee."),
+        ("cohesion", "Coffee with milk and sugar.", "Coffee with tanks and algebra."),
+        ("focus", "Coffee for good people.", "Coffee for naval turbines."),
+        ("variety", "Good coffee, warm milk.", "Good coffee, good milk."),
+        ("spec", "I like coffee.", "I like tea."),
+        ("tone", "Coffee is lovely.", "Coffee is terrible."),
+        ("voice", "You love fresh coffee.", "He procured her coffee."),
+    ],
+)
+def test_a_scorer_prefers_what_it_should(name, better, worse):
+    first, second = gengine.score({"include": ["coffee"]}, [better, worse])
+    assert first.raw[name] > second.raw[name]
+
+
+def test_weights_scale_shares_and_zero_turns_a_scorer_off():
+    line = gengine.generate(include=["tea"], weights={"topic": 2.5, "cohesion": 0})[0]
+    assert line.scores["topic"] == pytest.approx(2.5 * line.raw["topic"])
+    assert "cohesion" not in line.scores
+
+
+def test_every_scorer_is_in_the_reference():
+    reference = (ROOT / "docs" / "scorers.md").read_text()
+    assert [name for name in SCORERS if f"`{name}`" not in reference] == []
+
+
+def test_a_function_is_a_scorer(capsys):
+    short = gengine.generate(include=["tea"], scorers={"short": lambda text: -len(text) / 10})
+    assert short[0].scores["short"] == -len(short[0].text) / 10
+    assert (
+        fmean(len(line.text) for line in short)
+        < fmean(len(line.text) for line in gengine.generate(include=["tea"])) - 5
+    )
+    with pytest.raises(gengine.SpecError, match="finite number"):
+        gengine.generate(scorers={"broken": lambda text: None})
+    runpy.run_path(str(ROOT / "docs" / "examples" / "short_words.py"))
+    assert capsys.readouterr().out.lower().count("book") >= 10
+
+
+def test_a_spec_can_name_an_installed_scorer(tmp_path, monkeypatch):
+    from gengine.scorers.registry import installed_scorers
+
+    (tmp_path / "my_scorers.py").write_text("def asks(text):\n    return text.endswith('?')\n")
+    (tmp_path / "mine-1.dist-info").mkdir()
+    (tmp_path / "mine-1.dist-info" / "METADATA").write_text("Name: mine\nVersion: 1\n")
+    (tmp_path / "mine-1.dist-info" / "entry_points.txt").write_text("[gengine.scorers]\nasks = my_scorers:asks\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    installed_scorers.cache_clear()
+    assert gengine.generate(include=["tea"], weights={"asks": 5})[0].text.endswith("?")
+
+
+def test_the_pattern_beam_and_its_look_ahead_agree_with_exhaustive_search():
+    request = Request(gengine.Spec(include=["tea"], characters={"max": 34}, syllables={"min": 6, "max": 8}), {})
+    plans = next(Planner(request, request.goals.style).rounds(4))
+    space = PatternSpace(request, plans, Proposer(request, request.appeal, 3))
+    beam = beam_search(space, request.battery, request.rules.all, width=1000)
+    oracle = exhaustive_search(space, request.battery, request.rules.all)
+    assert len(oracle) > 20
+    assert np.sort(beam.scores) == pytest.approx(np.sort(oracle.scores))
