@@ -17,7 +17,7 @@ lint: .venv/.dev
 # Rebuilds the English pack; docs/packs.md says what it needs.
 pack: .venv/.installed
 	$(if $(DATA),,$(error set DATA to the folder that holds corpus/, treebank/ and lexicons/))
-	$(BIN)/python -m pip install --quiet --editable ".[encoder]"
+	$(BIN)/python -m pip install --quiet --editable ".[neural]"
 	$(BIN)/gengine build $(DATA) --recipe lm/recipes/en.toml --out lm/packs/en --work .build
 
 .venv/.installed: pyproject.toml

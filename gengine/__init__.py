@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gengine.generation.results import Line, Results
     from gengine.generation.scoring import score
     from gengine.generation.spec import Spec, load_spec
+    from gengine.generation.tuning import tune
     from gengine.lm.parser.model import parse
 
 __version__ = "0.1.0"
@@ -21,6 +22,7 @@ _HOMES = {
     "Line": "generation.results",
     "Results": "generation.results",
     "score": "generation.scoring",
+    "tune": "generation.tuning",
     "Spec": "generation.spec",
     "load_spec": "generation.spec",
     "parse": "lm.parser.model",
@@ -41,6 +43,7 @@ __all__ = [
     "load_spec",
     "parse",
     "score",
+    "tune",
 ]
 
 

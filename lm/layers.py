@@ -7,6 +7,7 @@ import numpy as np
 
 from gengine.lm.automaton import Automaton, Successors
 from gengine.lm.operators import Operators
+from gengine.lm.recurrent import Recurrent
 from gengine.lm.store import Store
 from gengine.lm.tables import Associations, KnownLines, Lexemes, Patterns, Vectors, Words
 from gengine.search.arrays import Floats, Ints, unit
@@ -59,6 +60,10 @@ class Layer:
     @cached_property
     def successors(self) -> Successors:
         return self.store.load(Successors)
+
+    @cached_property
+    def recurrent(self) -> Recurrent:
+        return self.store.load(Recurrent)
 
     @cached_property
     def known_lines(self) -> KnownLines:

@@ -125,6 +125,8 @@ class Lexicon:
         self.typed = typed
         self.first_typed = len(pack.text)
         like = [reading.like for reading in typed]
+        self.like = _extended(np.arange(self.first_typed), like)
+        """For each word, the pack's word that it is, or that stands for it."""
         self.tag = _extended(pack.tag, [reading.tag for reading in typed])
         self.lexeme = _extended(pack.lexeme, [reading.lexeme for reading in typed]).astype(np.intp)
         self.token = _extended(pack.token, pack.token[like])

@@ -21,7 +21,7 @@ from gengine.lm.phonetics import Pronouncer
 from gengine.lm.printed import fold, parts
 from gengine.lm.store import ENGLISH, MANIFEST, Store
 from gengine.lm.tables import ARPA, NAME_LEXEME, RESERVED, TRIE, USUAL_WORDS, Patterns
-from gengine.search.arrays import Array, Floats, Ints, offsets_of, unit
+from gengine.search.arrays import Array, Bools, Floats, Ints, offsets_of, unit
 
 MAX_LAYERS = 8
 _LOADING = threading.Lock()
@@ -124,6 +124,14 @@ class Pack:
             for part in (*parts(text), text.replace("-", "")) if "-" in text or "'" in text else ():
                 inside.setdefault(part, []).append(word)
         return inside
+
+    @cached_property
+    def surely_pronounced(self) -> Bools:
+        """The words whose sound is not a guess. A user's own words are trusted either way."""
+        listed = {row.partition(" ")[0] for row in english_pronouncer().dictionary}
+        sure = np.fromiter(map(listed.__contains__, self.tokens), bool, len(self.tokens))
+        sure[: len(RESERVED)] = sure[len(self.layers[0].words.text) :] = True
+        return sure
 
     @cached_property
     def blocked(self) -> list[str]:

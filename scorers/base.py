@@ -12,7 +12,7 @@ from gengine.lm.pack import Style
 from gengine.search.arrays import Array, Bools, Floats, Ints, unit
 
 # A cosine at which a word is fully on topic.
-_CLOSE = 0.65
+_CLOSE = 0.75
 
 
 @dataclass(frozen=True)
@@ -43,22 +43,14 @@ class Goals:
         return sorted(set(lexemes.tolist()))
 
     @cached_property
-    def relevance(self) -> Floats:
-        """For each lexeme, from 0 to 1: how near it lies to the topic and the required words together."""
-        return np.maximum(self._nearness([*self.topic, *self.required_lexemes]), self.topicality * bool(self.topic))
-
-    @cached_property
     def topicality(self) -> Floats:
-        """The same for the topic alone, which the required words stand in for if there is none."""
-        nearness = self._nearness(self.topic or self.required_lexemes)
+        """For each lexeme, from 0 to 1: how near it lies to the topic, or to the required words if there is none."""
+        pack, anchors = self.lexicon.pack, self.topic or self.required_lexemes
+        # A general word such as `good` says little about what a line is about.
+        centre = (pack.topic[anchors] * (1.5 - pack.generality[anchors, None])).sum(axis=0)
+        nearness = np.clip(pack.topic @ (unit(centre) / np.float32(_CLOSE)), 0, 1)
         nearness[self.topic] = 1
         return nearness
-
-    def _nearness(self, lexemes: list[int]) -> Floats:
-        pack = self.lexicon.pack
-        # A general word such as `good` says little about what a line is about.
-        centre = (pack.topic[lexemes] * (1.5 - pack.generality[lexemes, None])).sum(axis=0)
-        return np.clip(np.einsum("ld,d->l", pack.topic, unit(centre) / np.float32(_CLOSE)), 0, 1)
 
 
 class LineScorer:

@@ -1,8 +1,11 @@
 """The choice of words: the required ones used as they usually are, and the rest varied and in voice."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from gengine.lm.lines import Lines, count_rows
+from gengine.lm.pack import Pack, Style
 from gengine.scorers.base import Goals, LineScorer, mean_where
 from gengine.search.arrays import Floats
 
@@ -65,15 +68,22 @@ class Voice(_WordValue):
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        lexicon, words = self.lexicon, goals.style.patterns.word
-        uses = np.bincount(lexicon.lexeme[words], minlength=len(lexicon.pack.lemma)).astype(np.float32)
-        self.values = (uses / (uses + 1))[lexicon.lexeme] * goals.free
-        seen = np.bincount(lexicon.token[words], minlength=len(lexicon))[lexicon.token].astype(np.float32)
-        expected = len(words) * 10**lexicon.log_frequency
-        self._shunned = np.clip(np.log10(2 * (seen + 3) / (expected + 3)), -1, 0) * (goals.required == 0)
+        familiar, shunned = _habits(self.lexicon.pack, goals.style)
+        self.values = familiar[self.lexicon.lexeme] * goals.free
+        self._shunned = np.append(shunned, np.zeros(len(self.lexicon.typed), dtype=np.float32))
 
     def score(self, batch: Lines) -> Floats:
         return np.maximum(super().score(batch) + count_rows(self._shunned[batch.words] * batch.changed), -1)
 
     def appeal(self) -> Floats:
         return super().appeal() + self._shunned
+
+
+@lru_cache(maxsize=16)
+def _habits(pack: Pack, style: Style) -> tuple[Floats, Floats]:
+    """How familiar each lexeme is in a style, and how far each word falls short of its usual frequency there."""
+    words = style.patterns.word
+    uses = np.bincount(pack.lexeme[words], minlength=len(pack.lemma)).astype(np.float32)
+    seen = np.bincount(pack.token[words], minlength=len(pack.text))[pack.token].astype(np.float32)
+    expected = len(words) * 10**pack.log_frequency
+    return uses / (uses + 1), np.clip(np.log10(2 * (seen + 3) / (expected + 3)), -1, 0)

@@ -11,6 +11,8 @@ from gengine.search.arrays import Array, Bools, Floats, Ints
 
 # How much of a word's own rarity is forgiven, so that fluent does not just mean commonplace.
 _RARITY_FORGIVEN = 0.6
+# A set phrase such as `purple rain` is no better than any other good joint.
+FLUENT_ENOUGH = 0.7
 
 
 class Fluency(LineScorer):
@@ -45,7 +47,7 @@ class Fluency(LineScorer):
             # A gap breaks the context.
             states = np.where(ENDS_SENTENCE[batch.marks[:, column]], SENTENCE_START, NO_CONTEXT)
             states[rows] = after
-        gains *= judged
+        gains = np.minimum(gains, FLUENT_ENOUGH) * judged
         mean = count_rows(gains) / np.maximum(count_rows(judged), 1)
         return 0.6 + 0.45 * mean - 0.2 * row_max(-gains)
 

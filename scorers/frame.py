@@ -1,27 +1,29 @@
 """How a line stands to the pattern that it grew from."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from gengine.lm.lexicon import Lexicon
+from gengine.lm.grammar import DEP
 from gengine.lm.lines import Lines, count_rows
+from gengine.lm.pack import Pack, Style
 from gengine.lm.tables import A_NAME, EMOTIONS, NAME_LEXEME, NO_LEXEME, PAD
 from gengine.scorers.base import Goals, LineScorer
 from gengine.search.arrays import Floats, Ints
 
-_UNKNOWN_LIKENESS = 0.4
 _DIMENSIONS = 64
-# What a line that comes from no pattern scores.
-_OPEN_TEXT = -0.7
 # What a line scores whose pattern has no section, or a general one.
-_ANY_SETTING = 0.5
+_ANY_SETTING = 0.6
 
 
-def likeness(lexicon: Lexicon, vectors: Floats, words: Ints, hints: Ints) -> Floats:
+def likeness(goals: Goals, vectors: Floats, words: Ints, hints: Ints) -> Floats:
     """From 0 to 1: the cosine of each word and the hint that it replaces."""
+    lexicon = goals.lexicon
     pairs, inverse = np.unique(lexicon.arc_lexeme[words] << 32 | lexicon.arc_lexeme[hints], return_inverse=True)
     new, old = pairs >> 32, pairs & 0xFFFFFFFF
     alike = np.einsum("nd,nd->n", vectors[new], vectors[old])
-    alike[new == NO_LEXEME] = _UNKNOWN_LIKENESS
+    # A word that the pack lacks is most likely like the topic.
+    alike[new == NO_LEXEME] = 0.8 * goals.topicality[old[new == NO_LEXEME]]
     alike[new == old] = 1
     alike[(new == NAME_LEXEME) & (old != NAME_LEXEME)] = 0
     return np.clip(alike, 0, 1)[inverse]
@@ -42,8 +44,8 @@ class Frame(LineScorer):
 
     def score(self, batch: Lines) -> Floats:
         row, words, hints = replacements(batch)
-        cost = 0.4 * np.bincount(row, 1 - likeness(self.lexicon, self.vectors(), words, hints), len(batch))
-        return np.where(batch.from_pattern, np.maximum(-cost, -1), _OPEN_TEXT)
+        unlike = 1 - likeness(self.goals, self.vectors(), words, hints)
+        return np.maximum(-0.4 * np.bincount(row, unlike, len(batch)), -1)
 
 
 class Kinship(Frame):
@@ -73,19 +75,40 @@ class Setting(LineScorer):
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        patterns, pack = goals.style.patterns, self.lexicon.pack
-        lexemes, kind = pack.lexeme[patterns.word], np.repeat(patterns.kind, np.diff(patterns.starts))
-        weight = pack.content[lexemes] * (1.05 - pack.generality[lexemes])
-        size = int(pack.styles[goals.style.name].patterns.kind.max(initial=0)) + 1
-        relevance = goals.relevance
+        relevance, sections = goals.topicality, _sections(self.lexicon.pack, goals.style)
         if goals.emotion:
-            relevance = np.maximum(relevance, pack.emotion[:, EMOTIONS.index(goals.emotion)] / np.float32(255))
-        nearness = np.bincount(kind, weight * relevance[lexemes] ** 2, size) / (np.bincount(kind, weight, size) + 1e-6)
-        self._nearness = np.minimum(np.sqrt(nearness) * 1.4, 1)
+            relevance = np.maximum(
+                relevance, self.lexicon.pack.emotion[:, EMOTIONS.index(goals.emotion)] / np.float32(255)
+            )
+        kinds, lexemes, shares, size = sections
+        self._nearness = np.minimum(np.sqrt(np.bincount(kinds, shares * relevance[lexemes] ** 2, size)) * 1.6, 1)
         self._nearness[0] = _ANY_SETTING
 
     def score(self, batch: Lines) -> Floats:
         return self._nearness[batch.skeletons.kind[batch.group]]
+
+
+@lru_cache(maxsize=16)
+def _sections(pack: Pack, style: Style) -> tuple[Ints, Ints, Floats, int]:
+    """Rows of a section, a lexeme and its share of what the section is about; then the number of sections."""
+    patterns = style.patterns
+    pairs = np.repeat(patterns.kind.astype(np.int64), np.diff(patterns.starts)) << 32 | pack.lexeme[patterns.word]
+    pairs, counts = np.unique(pairs[pack.content[pairs & 0xFFFFFFFF]], return_counts=True)
+    kinds, lexemes = pairs >> 32, pairs & 0xFFFFFFFF
+    weights = counts * (1.05 - pack.generality[lexemes])
+    size = max(int(layer.patterns.kind.max(initial=0)) for layer in pack.layers) + 1
+    return kinds, lexemes, weights / np.bincount(kinds, weights)[kinds], size
+
+
+class Shape(LineScorer):
+    """0 for open text. From a pattern, 1 less a little for each word that the engine changed or wedged in."""
+
+    def score(self, batch: Lines) -> Floats:
+        skeletons = batch.skeletons
+        dependency, added = skeletons.dependency[batch.group], skeletons.hints[batch.group] == PAD
+        wedged = 0.1 * (added & (dependency > 0)) + 0.15 * (dependency == DEP["compound"])
+        cost = count_rows(batch.changed * (wedged + 0.1 * self.goals.free[batch.words]))
+        return batch.from_pattern * np.maximum(1 - cost, 0.4)
 
 
 class Novelty(LineScorer):

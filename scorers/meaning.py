@@ -1,46 +1,64 @@
 """Whether a line is about the right thing, and about one thing."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from gengine.lm.grammar import NAME, NOUN
 from gengine.lm.lines import Lines, count_rows
+from gengine.lm.pack import Pack
+from gengine.lm.tables import NAME_LEXEME
 from gengine.scorers.base import Goals, LineScorer, mean_where, row_max
 from gengine.search.arrays import Floats, unit
 
 _COHESION_DIMENSIONS = 48
+_CONCRETE = "spoon brick shoe horse apple roof tire bottle towel tree"
+_ABSTRACT = "idea hope time future quality chance reason life moment care"
 
 
 class Topic(LineScorer):
-    """0 to 1: how near the chosen words lie to the topic and the required words, the nearest counting most."""
+    """0 to 1: how near the line's words lie to the topic, the nearest counting most."""
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        self._values = (0.6 * goals.topicality + 0.4 * goals.relevance)[self.lexicon.lexeme] * goals.free
+        # Without a topic the required words stand in for it, and must not count as near themselves.
+        self._values = goals.topicality[self.lexicon.lexeme] * (self.lexicon.content if goals.topic else goals.free)
 
     def score(self, batch: Lines) -> Floats:
         values = self._values[batch.words]
-        return 0.5 * row_max(values) + 0.5 * mean_where(values, self.goals.free[batch.words])
+        return 0.7 * row_max(values) + 0.3 * mean_where(values, self.lexicon.content[batch.words])
 
     def appeal(self) -> Floats:
-        return 0.4 * self._values
+        return np.float32(0.3) * self._values**2
 
 
 class Focus(LineScorer):
-    """-1 to 0: each word that belongs to some other subject costs. General words are free."""
+    """-1 to 0: each word that belongs to some other subject costs, a concrete noun most. General words are free."""
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        pack = self.lexicon.pack
-        stray = np.clip(0.8 - pack.generality, 0, 1) * np.clip(1 - goals.relevance * 1.6, 0, 1)
-        # Nouns carry a subject far more than verbs do; names are last.
-        stray *= np.array([1, 0.6, 0.6, 0.3, 0.6, 0], dtype=np.float32)[pack.pos] * goals.relevance.any()
-        self._values = -stray[self.lexicon.lexeme] * (goals.required == 0)
-        self._values[:2] = 0
+        away = np.clip(1 - goals.topicality * np.float32(1.4), 0, 1) * goals.topicality.any()
+        self._values = -(_specificity(self.lexicon.pack) * away)[self.lexicon.lexeme] * (goals.required == 0)
 
     def score(self, batch: Lines) -> Floats:
         return np.maximum(count_rows(self._values[batch.words]), -1)
 
     def appeal(self) -> Floats:
         return self._values
+
+
+@lru_cache(maxsize=8)
+def _specificity(pack: Pack) -> Floats:
+    """For each lexeme, how strongly it ties a line to a subject."""
+
+    def centre(words: str) -> Floats:
+        return pack.topic[pack.lexeme[[word for text in words.split() for word in pack.find(text)]]].sum(axis=0)
+
+    concreteness = np.clip(pack.topic @ unit(unit(centre(_CONCRETE)) - unit(centre(_ABSTRACT))) * 2 + 0.5, 0, 1)
+    by_pos = np.array([0.5, 0.3, 0.3, 0.15, 0.4, 0], dtype=np.float32)[pack.pos]
+    specificity = by_pos * (1 - pack.generality) + np.float32(0.4) * concreteness * (pack.pos == NOUN)
+    specificity[: NAME_LEXEME + 1] = 0
+    return specificity * (pack.content | (pack.pos == NAME))
 
 
 class Cohesion(LineScorer):

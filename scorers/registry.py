@@ -6,9 +6,10 @@ from functools import cache
 from gengine.errors import SpecError
 from gengine.scorers.associations import Color, Emotion, Tone
 from gengine.scorers.base import Goals, LineScorer
+from gengine.scorers.coherence import Coherence
 from gengine.scorers.diction import SpecSatisfaction, Unusual, Variety, Voice
 from gengine.scorers.fluency import Fluency
-from gengine.scorers.frame import Frame, Kinship, Novelty, Setting, Ties
+from gengine.scorers.frame import Frame, Kinship, Novelty, Setting, Shape, Ties
 from gengine.scorers.meaning import Cohesion, Focus, Topic
 from gengine.scorers.sounds import Alliteration, Assonance, Plosives, Rhyme, Stress
 from gengine.scorers.syntax import Dependency, Valency
@@ -25,6 +26,7 @@ SCORERS: dict[str, Callable[[Goals], LineScorer]] = {
     "kinship": Kinship,
     "ties": Ties,
     "setting": Setting,
+    "shape": Shape,
     "novelty": Novelty,
     "topic": Topic,
     "focus": Focus,
@@ -40,19 +42,24 @@ SCORERS: dict[str, Callable[[Goals], LineScorer]] = {
     "variety": Variety,
     "unusual": Unusual,
     "voice": Voice,
+    "coherence": Coherence,
 }
+SLOW = ("coherence", "neural")
+"""These see only the best whole lines of each round. `neural` needs a prompt, so the request makes it."""
+BUILT_IN = (*SCORERS, "neural")
 SOUNDS = ("alliteration", "rhyme", "plosives", "assonance")
 
 _ALWAYS = {
-    "spec": 1.5, "fluency": 1.5, "dependency": 1.2, "valency": 1.5, "frame": 0.7, "kinship": 0.8, "ties": 1.0, "setting": 1.2,
-    "novelty": 0.3, "topic": 1.2,
-    "focus": 1.2, "cohesion": 0.4, "variety": 2.0, "voice": 0.5,
+    "spec": 1.0, "fluency": 1.2, "dependency": 0.8, "valency": 1.2, "frame": 1.0, "kinship": 0.6, "ties": 1.1,
+    "setting": 1.7, "shape": 2.5, "novelty": 0.1, "topic": 1.2, "focus": 1.5, "cohesion": 0.3, "variety": 2.0,
+    "voice": 0.3, "coherence": 1.5,
 }  # fmt: skip
-_BY_STYLE: dict[str, dict[str, float]] = {"slogan": {"tone": 1.0}, "plain": {"fluency": 2.5, "voice": 0.2}}
+_BY_STYLE: dict[str, dict[str, float]] = {"slogan": {"tone": 1.0}, "plain": {"fluency": 2.5, "valency": 2.0}}
 _WHEN_ASKED = {
     "emotion": 2.2, "color": 2.2, "alliteration": 1.6, "rhyme": 2.8, "plosives": 3.0, "assonance": 1.6, "stress": 1.0,
+    "neural": 5.0,
 }  # fmt: skip
-NEEDS_ITS_KEY = {"emotion": "emotion", "color": "color", "stress": "meter"}
+NEEDS_ITS_KEY = {"emotion": "emotion", "color": "color", "stress": "meter", "neural": "neural"}
 """These have nothing to measure unless the spec sets that key."""
 
 

@@ -26,8 +26,9 @@ def test_imports_go_one_way(depth):
 
 
 def test_the_wheel_installs_elsewhere_and_generates(tmp_path):
-    leave_out = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
+    leave_out = shutil.ignore_patterns(".*", "*.egg-info", "__pycache__")
     source = shutil.copytree(ROOT, tmp_path / "source", symlinks=True, ignore=leave_out)
+    shutil.rmtree(source / "build", ignore_errors=True)
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source]
     subprocess.run(build, check=True, capture_output=True, cwd=tmp_path)
     (wheel,) = tmp_path.glob("*.whl")

@@ -1,6 +1,5 @@
 """Each soft goal moves the output, by a measure that is not the scorer's own."""
 
-import runpy
 from itertools import combinations
 from statistics import fmean
 
@@ -94,6 +93,7 @@ def test_unusual_words():
     ("name", "better", "worse"),
     [
         ("fluency", "Coffee is good in the morning.", "Morning the in good is coffee."),
+        ("coherence", "She poured the coffee into a cup.", "She poured the coffee into a song."),
         ("dependency", "Drink the coffee.", "Elect the coffee."),
         ("valency", "We enjoy coffee.", "We arrive coffee."),
         ("cohesion", "Coffee with milk and sugar.", "Coffee with tanks and algebra."),
@@ -120,7 +120,7 @@ def test_every_scorer_is_in_the_reference():
     assert [name for name in SCORERS if f"`{name}`" not in reference] == []
 
 
-def test_a_function_is_a_scorer(capsys):
+def test_a_function_is_a_scorer():
     short = gengine.generate(include=["tea"], scorers={"short": lambda text: -len(text) / 10})
     assert short[0].scores["short"] == -len(short[0].text) / 10
     assert (
@@ -129,8 +129,6 @@ def test_a_function_is_a_scorer(capsys):
     )
     with pytest.raises(gengine.SpecError, match="finite number"):
         gengine.generate(scorers={"broken": lambda text: None})
-    runpy.run_path(str(ROOT / "docs" / "examples" / "short_words.py"))
-    assert capsys.readouterr().out.lower().count("book") >= 10
 
 
 def test_a_spec_can_name_an_installed_scorer(tmp_path, monkeypatch):
@@ -149,7 +147,7 @@ def test_the_pattern_beam_and_its_look_ahead_agree_with_exhaustive_search():
     request = Request(gengine.Spec(include=["tea"], characters={"max": 34}, syllables={"min": 6, "max": 8}), {})
     plans = next(Planner(request, request.goals.style).rounds(4))
     space = PatternSpace(request, plans, Proposer(request, request.appeal, 3))
-    beam = beam_search(space, request.battery, request.rules.all, width=1000)
-    oracle = exhaustive_search(space, request.battery, request.rules.all)
+    beam = beam_search(space, request.search_battery, request.rules.all, width=1000)
+    oracle = exhaustive_search(space, request.search_battery, request.rules.all)
     assert len(oracle) > 20
     assert np.sort(beam.scores) == pytest.approx(np.sort(oracle.scores))

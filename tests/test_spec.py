@@ -30,6 +30,7 @@ def test_yaml_words_stay_words(write):
         ("include:\n  - {town}\n  - 1,000 cups\nexclude:\n", {"include": ["{town}", "1,000 cups"]}),
         ("\ufeff# A comment\r\n\r\nword-length: {Max: 6}\r\n", {"word_length": {"max": 6}}),
         ("meter: iambic pentameter", {"meter": "x/x/x/x/x/"}),
+        ("include:\xa0[tea.]", {"include": ["tea"]}),
         ("", {}),
     ],
 )

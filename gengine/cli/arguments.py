@@ -39,7 +39,7 @@ VALUE_FLAGS = {
     "case": ("CASE", "sentence, title, lower or upper"),
     "end": ("MARK", "auto, none or a closing mark"),
     "search": ("beam=N", "how widely to search"),
-    "neural": ("false", "reserved"),
+    "neural": ("true|MODEL", "let a Hugging Face model propose and score words"),
     "pack": ("DIR", "a pack from gengine build"),
     "kenlm": ("FILE", "a KenLM model to use in place of the pack's"),
     "count": ("N", "how many lines (10)"),
@@ -64,6 +64,12 @@ def build_parser() -> ArgumentParser:
     score.add_argument("spec", type=Path, metavar="SPEC.yaml")
     score.add_argument("texts", nargs="*", metavar="LINE", help="default: each line of standard input")
     _spec_flags(score)
+
+    tune = _command(commands, "tune", "tuning:tune", "fit a spec's weights to lines that you liked and disliked")
+    tune.add_argument("spec", nargs="?", type=Path, metavar="SPEC.yaml")
+    for name in ("--liked", "--disliked"):
+        tune.add_argument(name, type=Path, required=True, metavar="FILE", help="plain lines, or JSONL rows of generate")
+    _spec_flags(tune, formats=False)
 
     parse = _command(commands, "parse", "parsing:parse", "tag and parse English, as CoNLL-U")
     parse.add_argument("file", nargs="?", type=Path, default=Path("-"), metavar="FILE")
@@ -118,8 +124,9 @@ def _model(command: ArgumentParser) -> None:
     command.add_argument("--model", type=Path, metavar="DIR", help="a model from gengine train parser")
 
 
-def _spec_flags(command: ArgumentParser) -> None:
-    command.add_argument("--format", choices=("table", "plain", "jsonl", "csv"), type=str.lower)
+def _spec_flags(command: ArgumentParser, formats: bool = True) -> None:
+    if formats:
+        command.add_argument("--format", choices=("table", "plain", "jsonl", "csv"), type=str.lower)
     group = command.add_argument_group(
         "spec keys", "Each replaces the file's value, and also takes YAML's {key: value}."
     )
@@ -127,4 +134,5 @@ def _spec_flags(command: ArgumentParser) -> None:
         group.add_argument(f"--{key}", nargs="+", action="extend", metavar=metavar, help=summary)
     for key, (metavar, summary) in VALUE_FLAGS.items():
         names = [f"--{key.replace('_', '-')}", *(["--colour"] if key == "color" else [])]
-        group.add_argument(*names, dest=key, metavar=metavar, help=summary)
+        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if key == "neural" else {}
+        group.add_argument(*names, dest=key, metavar=metavar, help=summary, **switch)

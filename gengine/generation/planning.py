@@ -1,28 +1,28 @@
 """Plans for the pattern space: a pattern, a place for each required entry, and the slots to open."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from gengine.generation.request import Request
-from gengine.generation.sites import Sites, Unit, brings_its_usage, find_sites, units_of
-from gengine.lm.grammar import OPEN_TAGS, PARTS_OF_SPEECH, QUESTION, TAG
-from gengine.lm.lines import Lines, Skeletons, count_rows
+from gengine.generation.requirements import Requirement
+from gengine.generation.sites import SiteFinder, Unit, units_of
+from gengine.generation.splicing import spliced, stacked
+from gengine.lm.grammar import NAME, NOUN, OPEN_TAGS, PARTS_OF_SPEECH, POS_OF, QUESTION, TAG, VERB, usage_id
+from gengine.lm.lexicon import Lexicon
+from gengine.lm.lines import Lines, count_rows
 from gengine.lm.morphology import INFLECTIONS
 from gengine.lm.pack import Style
-from gengine.lm.tables import A_NAME, A_NAMES, GAP, PAD
+from gengine.lm.tables import A_NAME, A_NAMES, GAP
 from gengine.scorers.base import row_max
 from gengine.scorers.frame import Setting
 from gengine.scorers.sounds import Echo
 from gengine.scorers.syntax import new_arcs
-from gengine.search.arrays import Bools, Floats, Ints, best_per_group, expand_runs, noise, top
-from gengine.search.protocols import Batch
+from gengine.search.arrays import Bools, Floats, best_per_group, noise, top
 
-_SITES_PER_PATTERN = 3
-_DRAFTS_PER_PLAN = 5
-_PLANS_PER_PATTERN = 2
-_SEED_NOISE = 0.25
+_DRAFTS = 900
+_DRAFTS_PER_PATTERN = 2
+_DRAFTS_PER_PLAN = 6
 # The share of a slot's upside that filling tends to realise, since the best word may not suit its neighbours.
 _UPSIDE_REACHED = 0.7
 # What a rule costs that a pattern's own words break, and that filling must then mend.
@@ -33,45 +33,62 @@ _OPENINGS = ((0b0, 0b1, 0b10, 0b11), (0b0, 0b1, 0b10, 0b100, 0b1000, 0b11, 0b101
 _SWAP_RISK = 0.3
 
 
-@dataclass(frozen=True)
-class _Placements(Batch):
-    """`group` is the pattern; `sites` has a column for each required entry."""
-
-    sites: Ints
-    taken: Ints
-    """A bit for each column that is used."""
-    fit: Floats
-
-
 class Planner:
+    """A draft is a whole line: a pattern's own words, with the required ones put in among them."""
+
     def __init__(self, request: Request, style: Style) -> None:
         self._request, self._patterns = request, style.skeletons
-        lexicon, hints = request.lexicon, self._patterns.hints
-        self.is_slot = lexicon.content & (lexicon.tag < len(OPEN_TAGS)) & (request.goals.required == 0)
+        lexicon = request.lexicon
+        self.is_slot = request.goals.free & (lexicon.tag < len(OPEN_TAGS))
+        self.is_slot[lexicon.first_typed :] = False
         self._is_name = np.isin(np.arange(len(lexicon)), [A_NAME, A_NAMES])
         self._upside = _upside(request, style, self.is_slot)
-        open_to = self._open_patterns()
-        prior = self._prior()
-        self._units = [[u for option in r.options for u in units_of(option, lexicon)] for r in request.requirements]
-        self._sites: list[Sites] = []
-        rows = np.flatnonzero(open_to)
-        placed = _Placements(rows, np.zeros((len(rows), 0), dtype=int), np.zeros_like(rows), prior[rows])
-        for requirement, units in zip(request.requirements, self._units, strict=True):
-            sites = find_sites(request, style, requirement, units, np.bincount(placed.group, minlength=len(hints)) > 0)
-            self._sites.append(sites.take(best_per_group(sites.group, sites.fit, _SITES_PER_PATTERN)))
-            placed = self._place(placed, self._sites[-1])
-        names = count_rows(self._is_name[hints] << np.arange(hints.shape[1]))[placed.group]
-        self._placements = placed.take(names & ~placed.taken == 0)
+        drafts = self._patterns.lines(self._patterns.hints)
+        promise = np.where(self._open_patterns(), self._prior(), -np.inf)
+        limit = _DRAFTS + 4 * request.spec.count
+        entries = [
+            (r, [unit for option in r.options for unit in units_of(option, lexicon)]) for r in request.requirements
+        ]
+        names = [any(POS_OF[lexicon.tag[unit.words[unit.head]]] == NAME for unit in units) for _, units in entries]
+        # Names and nouns go first: the other words can then be judged by how they go with those.
+        for at in sorted(range(len(entries)), key=lambda at: _precedence(lexicon, *entries[at])):
+            promise[count_rows(self._is_name[drafts.words]) > sum(names)] = -np.inf
+            (requirement, units), names[at] = entries[at], False
+            sites = SiteFinder(request, requirement, drafts, promise).find(units, limit)
+            sites = sites.take(best_per_group(drafts.skeletons.group[sites.group], sites.fit, _DRAFTS_PER_PATTERN))
+            sites = sites.take(np.sort(top(sites.fit, limit)))
+            if not len(sites):
+                promise[:] = -np.inf
+                break
+            drafts, promise = spliced(drafts, sites, units), sites.fit
+        promise[count_rows(self._is_name[drafts.words]) > 0] = -np.inf
+        self._pools = [(drafts, promise), *self._with_topic_word(drafts, promise, limit)]
+
+    def _with_topic_word(self, drafts: Lines, promise: Floats, limit: int) -> Iterator[tuple[Lines, Floats]]:
+        """More drafts, for when the required words alone would not show the topic."""
+        request, requirement = self._request, self._request.topic_word
+        if requirement and "topic" in request.asked and "topic" in request.weights:
+            lexeme = request.lexicon.lexeme
+            lacks = count_rows(lexeme[drafts.words] == lexeme[requirement.options[0][0][0]]) == 0
+            units = [unit for option in requirement.options for unit in units_of(option, request.lexicon)]
+            sites = SiteFinder(request, requirement, drafts, np.where(lacks, promise, -np.inf)).find(units, limit // 2)
+            sites = sites.take(best_per_group(drafts.skeletons.group[sites.group], sites.fit, 1))
+            if len(sites):
+                yield spliced(drafts, sites, units), sites.fit
 
     def _open_patterns(self) -> Bools:
         """Those whose fixed words and length the spec allows."""
         request, patterns = self._request, self._patterns
+        longest = sum(max(map(len, requirement.options)) for requirement in request.requirements)
         fixed = ~(self.is_slot | self._is_name)[patterns.hints]
         open_to = count_rows(fixed & ~request.rules.allowed[patterns.hints]) == 0
+        for size in (rule.size for rule in request.rules.word_counts):
+            open_to &= (patterns.length <= size.max) & (patterns.length + longest >= size.min)
         if request.printer.ending:
             asks = patterns.marks[np.arange(len(patterns)), patterns.length - 1] == QUESTION
             open_to &= asks == ("?" in request.printer.ending)
-        if all(len(option) == 1 for requirement in request.requirements for option in requirement.options):
+        # Without required words a pattern keeps its length, so it can be tested at once.
+        if not request.requirements:
             blank = patterns.lines(request.printer.with_articles(np.where(fixed, patterns.hints, GAP)))
             for rule in request.rules.of_spec:
                 open_to &= rule.allows(blank)
@@ -101,47 +118,20 @@ class Planner:
             cost += _MENDING_COST * ~rule.allows(lines)
         return cost + _MENDING_COST * ~rules.meter.allows(lines) if rules.meter else cost
 
-    @staticmethod
-    def _place(placed: _Placements, sites: Sites) -> _Placements:
-        start = np.searchsorted(sites.group, placed.group)
-        row, offset = expand_runs(np.searchsorted(sites.group, placed.group, "right") - start)
-        site = start[row] + offset
-        columns = (2 << sites.last[site].astype(int)) - (1 << sites.first[site].astype(int))
-        joined = _Placements(
-            placed.group[row],
-            np.column_stack([placed.sites[row], site]),
-            placed.taken[row] | columns,
-            placed.fit[row] + sites.fit[site],
-        ).take(placed.taken[row] & columns == 0)
-        return joined.take(best_per_group(joined.group, joined.fit, _SITES_PER_PATTERN))
-
     def rounds(self, size: int, lap: int = 0) -> Iterator[Lines]:
         """Batches of about `size` plans with their gaps open, the most promising first. Each `lap` differs."""
-        placed, seed = self._placements, self._request.spec.seed % 2**63
-        promise = placed.fit + _SEED_NOISE * (1 + lap) * noise(placed.group, seed, lap)
-        order = best_per_group(placed.group, promise, _PLANS_PER_PATTERN)
-        order = order[np.argsort(-promise[order], kind="stable")]
-        for start in range(0, len(order), size * _DRAFTS_PER_PLAN):
-            drafts = self._drafts(placed.take(order[start : start + size * _DRAFTS_PER_PLAN]))
+        step = size * _DRAFTS_PER_PLAN // len(self._pools)
+        orders = [
+            top(promise + self._request.luck(drafts.skeletons.group, lap), len(promise))
+            for drafts, promise in self._pools
+        ]
+        for start in range(0, len(orders[0]), step):
+            chosen = [
+                drafts.take(order[start : start + step]) for (drafts, _), order in zip(self._pools, orders, strict=True)
+            ]
+            drafts = stacked(chosen)
+            self._request.printer.with_articles(drafts.words)
             yield self._opened(self._best(drafts, size, lap), lap)
-
-    def _drafts(self, placed: _Placements) -> Lines:
-        """Whole lines: each pattern with the required words put in."""
-        patterns, rows = self._patterns.take(placed.group), np.arange(len(placed))
-        columns = np.arange(patterns.hints.shape[1])
-        width = (patterns.hints != PAD).astype(int)
-        chosen = [(sites.take(placed.sites[:, at]), self._units[at]) for at, sites in enumerate(self._sites)]
-        for sites, units in chosen:
-            width[(columns >= sites.first[:, None]) & (columns <= sites.last[:, None])] = 0
-            width[rows, sites.column] = np.array([len(unit.words) for unit in units])[sites.unit]
-        moved = width.cumsum(axis=1) - width
-        for sites, units in chosen:
-            moved[rows, sites.column] += np.array([unit.head for unit in units])[sites.unit]
-        skeletons = _spliced(patterns, width, moved)
-        words = skeletons.hints.copy()
-        for sites, units in chosen:
-            _write_units(skeletons, words, patterns, sites, units, moved[rows, sites.column])
-        return skeletons.lines(self._request.printer.with_articles(words))
 
     def _best(self, drafts: Lines, size: int, lap: int) -> Lines:
         request = self._request
@@ -153,9 +143,9 @@ class Planner:
         drafts = skeletons.lines(drafts.words[possible])
         if not len(drafts):
             return drafts
-        scores = request.battery.total(request.battery.begin(drafts).raw) - self._mending_cost(drafts)
+        scores = request.search_battery.total(request.search_battery.begin(drafts).raw) - self._mending_cost(drafts)
         scores += _UPSIDE_REACHED * row_max(self._upside[drafts.words])
-        scores += _SEED_NOISE * noise(skeletons.group, request.spec.seed % 2**63, lap)
+        scores += request.luck(skeletons.group, lap)
         best = top(scores, size)
         return skeletons.take(best).lines(drafts.words[best])
 
@@ -171,7 +161,9 @@ class Planner:
         rank = np.argsort(np.argsort(-doubt, axis=1, kind="stable"), axis=1, kind="stable")
         # Slots that must change come first in rank, and the choices count from there.
         rank -= count_rows(~fits)[:, None]
-        choices = np.array(_OPENINGS[bool(lap or request.asked or request.rules.totals or request.rules.meter)])
+        choices = np.array(
+            _OPENINGS[bool(lap or set(request.asked) - {"topic"} or request.rules.totals or request.rules.meter)]
+        )
         row, choice = np.nonzero(choices < 1 << count_rows(np.isfinite(doubt))[:, None])
         opened = (rank[row] < 0) | (choices[choice, None] >> rank[row].clip(0, 8) & 1 > 0)
         gaps = np.where(opened, GAP, words[row])
@@ -196,38 +188,15 @@ def _upside(request: Request, style: Style, is_slot: Bools) -> Floats:
         words = pack.inflection[TAG[INFLECTIONS[PARTS_OF_SPEECH[pos]][0]]]
         favoured = top(np.where(request.rules.usable[words], request.appeal[words], -np.inf), _FAVOURED)
         if len(favoured):
-            alike = np.einsum("hd,fd->fh", pack.role[lexicon.lexeme[hints]], pack.role[favoured])
+            alike = pack.role[favoured] @ pack.role[lexicon.lexeme[hints]].T
             best = (request.appeal[words[favoured], None] + cost * (alike - 1)).max(axis=0)
             upside[hints] = np.maximum(best - np.maximum(request.appeal[hints], 0) - _SWAP_RISK, 0)
     return upside
 
 
-def _spliced(patterns: Skeletons, width: Ints, moved: Ints) -> Skeletons:
-    """Each column goes to `moved`, unless its width is 0; a wider one leaves blanks beside it."""
-    length = width.sum(axis=1)
-    row, column = np.nonzero(width)
-
-    def carried(values: Ints) -> Ints:
-        result = np.zeros((*values.shape[:-1], length.max()), dtype=values.dtype)
-        result[row, ..., moved[row, column]] = values[row, ..., column]
-        return result
-
-    rows = np.arange(len(patterns))[:, None, None]
-    relations = patterns.relations * (width[rows, patterns.heads] > 0)
-    columns = (moved[rows, patterns.heads].astype(np.int16), relations, patterns.usage, patterns.dependency)
-    return Skeletons(
-        patterns.group, patterns.kind, carried(patterns.hints), carried(patterns.marks), length, *map(carried, columns)
-    )
-
-
-def _write_units(
-    skeletons: Skeletons, words: Ints, patterns: Skeletons, sites: Sites, units: list[Unit], head: Ints
-) -> None:
-    for index in np.unique(sites.unit).tolist():
-        unit, rows = units[index], np.flatnonzero(sites.unit == index)
-        columns = (head[rows] - unit.head)[:, None] + np.arange(len(unit.words))
-        words[rows[:, None], columns] = unit.words
-        skeletons.marks[rows[:, None], columns] = 0
-        skeletons.marks[rows, columns[:, -1]] = patterns.marks[rows, sites.last[rows]]
-        if brings_its_usage(unit):
-            skeletons.usage[rows, head[rows]] = 0
+def _precedence(lexicon: Lexicon, requirement: Requirement, units: list[Unit]) -> tuple[bool, int, float]:
+    """Fixed places, then by the usual part of speech, then the rarest. A noun that can modify another waits."""
+    word = units[0].words[units[0].head] if units else 0
+    rank = {NAME: 0, NOUN: 1, VERB: 2}.get(int(POS_OF[lexicon.tag[word]]), 3)
+    modifies = lexicon.pack.usage[lexicon.lexeme[word], usage_id("noun", "modifier")] if rank == 1 else 0
+    return requirement.position is None, rank, lexicon.log_frequency[word] + 0.1 * max(modifies, 0)

@@ -12,6 +12,7 @@ from gengine.errors import PackError, likely_mend
 from gengine.generation.constraints import Rules
 from gengine.generation.constraints.assembly import ALONE, Surroundings
 from gengine.generation.constraints.sequences import beats_of
+from gengine.generation.instruction import instruction
 from gengine.generation.printing import Printer
 from gengine.generation.requirements import RequirementReader
 from gengine.generation.spec import Spec
@@ -19,23 +20,29 @@ from gengine.generation.spec.values import BadValue
 from gengine.lm.grammar import MARKS, NAME, POS_OF
 from gengine.lm.lexicon import Lexicon, Reading, Speller
 from gengine.lm.lines import Lines
+from gengine.lm.neural import load_causal_model
 from gengine.lm.ngram import load_kenlm
 from gengine.lm.pack import Pack, load_pack
 from gengine.lm.printed import core, folded_words, parts
+from gengine.lm.recurrent import Recurrent
 from gengine.lm.tables import NAME_LEXEME
 from gengine.scorers.base import Goals, LineScorer
 from gengine.scorers.frame import likeness
-from gengine.scorers.registry import SCORERS, TextScorer, choose_weights, installed_scorers
+from gengine.scorers.neural import Neural
+from gengine.scorers.registry import BUILT_IN, SCORERS, SLOW, TextScorer, choose_weights, installed_scorers
 from gengine.scorers.text_function import TextFunction
-from gengine.search.arrays import Floats, Ints
+from gengine.search.arrays import Bools, Floats, Ints, noise
 from gengine.search.battery import Battery
+from gengine.search.parallel import one_blas_thread
 from gengine.search.protocols import Scorer
 
-# If no required word is this near the topic, other words must carry it, and it weighs that much more.
-_ON_TOPIC, _TOPIC_UNMET = 0.55, 1.6
+# If no required word is this near the topic, other words must carry it.
+_ON_TOPIC = 0.7
+_LUCK = 0.7
 
 
 class Request:
+    @one_blas_thread
     def __init__(
         self,
         spec: Spec,
@@ -48,9 +55,12 @@ class Request:
             spec = replace(spec, end=MARKS[spec.template.pieces[-1].mark].strip())
         self.spec, self.pack = spec, load_pack(spec.pack)
         self.notes: list[str] = []
+        self.scored_text = ""
+        """The user's own line, exactly as written, when it is that which is being scored."""
         self.speller = Speller(self.pack, spec.pronounce, spec.placeholders)
         reader = RequirementReader(spec, self.speller)
         self.requirements = reader.requirements
+        self.topic_word = reader.topic_word
         self.lexicon = Lexicon(self.speller, [*reader.typed, *also_typed])
 
         required, verbatim = np.zeros(len(self.lexicon), dtype=np.int64), set()
@@ -87,30 +97,48 @@ class Request:
         self.asked = [name for name in ("emotion", "color") if getattr(spec, name)] + list(spec.sounds)
         """The soft goals that a reader should be able to see in each line."""
         given = dict.fromkeys(functions, 1.0) | dict(spec.weights)
-        self.weights = choose_weights(self.style, self.asked + ["stress"] * bool(spec.meter), given)
+        self.weights = choose_weights(
+            self.style, self.asked + ["stress"] * bool(spec.meter) + ["neural"] * bool(spec.neural), given
+        )
+        if not self.pack.layers[0].store.has(Recurrent.name):
+            self.weights.pop("coherence", None)
         self.asked += ["unusual"] * ("unusual" in self.weights)
         if self.goals.topic and self.goals.topicality[self.goals.required_lexemes].max(initial=0) < _ON_TOPIC:
             self.asked.append("topic")
-            self.weights["topic"] = spec.weights.get("topic", self.weights.get("topic", 0) * _TOPIC_UNMET)
         self.scorers = self._scorers(functions)
         self.battery = Battery(self.scorers, self.weights)
+        self.search_battery = Battery(self.scorers, self.weights | dict.fromkeys(SLOW, 0))
+        """Without the scorers that are too slow to run at every step."""
 
     def _scorers(self, functions: Mapping[str, TextScorer]) -> dict[str, Scorer[Lines]]:
         for name in functions:
-            if name in SCORERS or not callable(functions[name]):
+            if name in BUILT_IN or not callable(functions[name]):
                 raise BadValue(
                     f"{name} must be a function of the line, under a name that no built-in scorer has", "scorers"
                 )
-        for name in self.spec.weights.keys() - SCORERS.keys() - functions.keys():
+        for name in self.spec.weights.keys() - set(BUILT_IN) - functions.keys():
             if name not in installed_scorers():
-                mend = likely_mend(name, [*SCORERS, *functions, *installed_scorers()])
+                mend = likely_mend(name, [*BUILT_IN, *functions, *installed_scorers()])
                 raise self.spec.where(BadValue(f"unknown scorer; {mend}", "weights", name))
         scorers: dict[str, Scorer[Lines]] = {n: kind(self.goals) for n, kind in SCORERS.items() if n in self.weights}
-        for name in (name for name in self.weights if name not in SCORERS):
-            scorers[name] = TextFunction(
-                name, functions.get(name) or installed_scorers()[name](), lambda lines: self.printer.texts(lines)
-            )
+        for name in (name for name in self.weights if name not in BUILT_IN):
+            scorers[name] = TextFunction(name, functions.get(name) or installed_scorers()[name](), self._printed)
+        if self.spec.neural and "neural" in self.weights:
+            model = load_causal_model(self.spec.neural)
+            scorers["neural"] = Neural(model, instruction(self.spec, self.style), self.lexicon, self._printed)
         return scorers
+
+    def _printed(self, lines: Lines) -> list[str]:
+        return [self.scored_text] * len(lines) if self.scored_text else self.printer.texts(lines)
+
+    @cached_property
+    def joined(self) -> Bools:
+        """The words of a required phrase but its last, after which nothing else may come."""
+        joined = np.zeros(len(self.lexicon), dtype=bool)
+        joined[[word for r in self.requirements for option in r.options for words in option[:-1] for word in words]] = (
+            True
+        )
+        return joined
 
     @cached_property
     def appeal(self) -> Floats:
@@ -121,10 +149,14 @@ class Request:
                 appeal += np.float32(self.weights[name]) * values
         return appeal
 
+    def luck(self, patterns: Ints, lap: int = 0) -> Floats:
+        """How far the seed favours each pattern. Seed 0 favours none, until a second lap needs other lines."""
+        return _LUCK * (bool(self.spec.seed) + 0.5 * lap) * noise(patterns, self.spec.seed % 2**63, lap)
+
     def swap_value(self, words: Ints, hints: Ints) -> Floats:
         """About what the battery makes of putting each word in its hint's place; never above 0."""
-        by_role = self.weights.get("frame", 0) * (likeness(self.lexicon, self.pack.role, words, hints) - 1)
-        by_topic = self.weights.get("kinship", 0) * (likeness(self.lexicon, self.pack.topic, words, hints) - 1)
+        by_role = self.weights.get("frame", 0) * (likeness(self.goals, self.pack.role, words, hints) - 1)
+        by_topic = self.weights.get("kinship", 0) * (likeness(self.goals, self.pack.topic, words, hints) - 1)
         return 0.4 * (by_role + by_topic)
 
     def _note_guesses(self) -> None:

@@ -45,6 +45,21 @@ class RequirementReader:
                 self.requirements.append(Requirement("include", str(entry), options))
                 given += [entry.any[0].text] if len(entry.any) == 1 and not entry.any[0].inflects else []
 
+        self.topic_word = self._topic_word(spec)
+        """The topic's first word, which a draft may take in as if it were required."""
+
+    def _topic_word(self, spec: Spec) -> Requirement | None:
+        pack, word = self._speller.pack, fold(spec.topic[0]) if spec.topic else " "
+        given = {pack.lemma_number[reading.lexeme] for reading in self.typed}
+        readings = self._speller.readings(word) if word.isalpha() else []
+        if not readings or pack.lemma_number[readings[0].lexeme] in given or not pack.proposable[readings[0].like]:
+            return None
+        like = readings[0].like
+        forms = pack.inflection[[TAG["NN"], TAG["NNS"]], readings[0].lexeme].tolist()
+        other = [form for form in forms if form not in (0, like) and pack.count[form] * 4 > pack.count[like]]
+        readings = readings[:1] + [self._speller.reading(pack.text[form], int(pack.tag[form])) for form in other]
+        return Requirement("topic", word, tuple((self._number([reading]),) for reading in readings))
+
     def _options(self, wording: Wording) -> list[Option]:
         texts = spellings(wording)
         # A rule can make forms that nobody says (`beautifuler`), so the pack must have seen an inflection.
@@ -77,11 +92,13 @@ class RequirementReader:
     def _number(self, readings: list[Reading]) -> tuple[int, ...]:
         variants = len(self._speller.pronunciations(readings[0].text)) if self._by_sound else 1
         start, pack = len(self.typed), self._speller.pack
+        # `monday` is printed `Monday`, and `polish` is never `Polish`.
+        usual = pack.text[readings[0].like]
+        capital = readings[0].text == fold(usual) and usual.istitle()
         for reading in readings:
-            # `monday` is printed `Monday`.
-            usual = pack.text[reading.like]
-            text = usual if reading.text == fold(usual) and usual.istitle() else reading.text
-            self.typed += [reading._replace(text=text, variant=variant) for variant in range(variants)]
+            if capital or reading is readings[0] or not (reading.text.islower() and pack.text[reading.like].istitle()):
+                text = usual if capital else reading.text
+                self.typed += [reading._replace(text=text, variant=variant) for variant in range(variants)]
         return tuple(range(len(pack.text) + start, len(pack.text) + len(self.typed)))
 
 

@@ -32,7 +32,7 @@ from gengine.search.protocols import Constraint
 MAX_SCORED_WORDS = 120
 _MAX_PRONUNCIATIONS = 512
 # These compare a line with the pattern that it grew from, and the user's line has none.
-_NEED_A_PATTERN = dict.fromkeys(("frame", "kinship", "ties", "setting", "novelty"), 0.0)
+_NEED_A_PATTERN = dict.fromkeys(("frame", "kinship", "ties", "setting", "shape", "novelty"), 0.0)
 
 
 @overload
@@ -104,7 +104,7 @@ def _score_line(spec: Spec, text: str, scorers: Scorers, rhymes: Iterable[Rhyme]
     broken = [
         f"{rule.name}: {_how(rule, line, request)}" for rule, fails in zip(rules, failed[:, best], strict=True) if fails
     ]
-    request.printer.texts = lambda lines: [text]  # type: ignore[method-assign]
+    request.scored_text = text
     raw = request.battery.begin(line).raw[0]
     return Line.of(text, request.battery, raw, violations=(*_text_violations(request, text, line), *broken))
 

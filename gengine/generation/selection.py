@@ -16,13 +16,15 @@ from gengine.lm.lines import Lines, count_rows
 from gengine.lm.pack import Pack
 from gengine.lm.printed import folded_words
 from gengine.lm.tables import GAP, spelling_hashes
-from gengine.search.arrays import Floats, Ints, best_per_group
+from gengine.scorers.registry import SLOW
+from gengine.search.arrays import Floats, Ints, best_per_group, run_starts, top
 
 _POOL = 2000
+_SHORTLIST = 10
 _REUSE_COST = 0.12
 _SAME_FAMILY_COST = 0.35
 # These say whether a line is good English, whatever the spec's other goals.
-_SOUNDNESS = ("fluency", "dependency", "valency", "frame", "ties")
+_SOUNDNESS = ("fluency", "dependency", "valency", "shape")
 # A line that shows what the spec asked for may be a little rougher, and one that does not waits.
 _VISIBLE, _GOAL_MET = 0.35, 0.5
 
@@ -38,6 +40,7 @@ class _Candidate:
     family: tuple[str, int]
     """Lines of one family share a pattern, or a strand of an open-text search."""
     lemmas: list[int]
+    luck: float
 
 
 class Selector:
@@ -51,6 +54,7 @@ class Selector:
         self._taken = 0
         self._pool: list[tuple[float, int, _Candidate]] = []
         self._passed_over: list[tuple[_Candidate, str]] = []
+        self._offered: set[int] = set()
         self._order = count()
         self.removed: Counter[str] = Counter()
 
@@ -63,48 +67,45 @@ class Selector:
         return np.float32(_REUSE_COST) * uses / np.float32(1 + self._taken / 100)
 
     def offer(self, lines: Lines, raw: Floats, source: str, families: Ints, keep: int) -> None:
-        """Add the `keep` best new lines of each family to the pool."""
+        """Add the best new lines to the pool, up to `keep` of a family. `raw` is from the search's battery."""
         request, battery = self._request, self._request.battery
-        hashes = spelling_hashes(request.lexicon.trait("spelling")[lines.words], np.arange(lines.words.shape[1])).sum(
-            axis=1
-        )
-        users_own = count_rows((lines.words > GAP) & (lines.words < request.lexicon.first_typed)) == 0
-        fresh = np.flatnonzero(~request.pack.knows_lines(hashes) | users_own)
-        scores = battery.total(raw)
-        fresh = fresh[best_per_group(hashes[fresh], scores[fresh], 1)]
-        rows = fresh[best_per_group(families[fresh], scores[fresh], keep)]
+        rows = self._shortlist(lines, request.search_battery.total(raw), families, keep)
+        if not len(rows):
+            return
+        luck = request.luck(families[rows])
+        lines, raw, families = lines.take(rows), raw[rows], families[rows]
+        for at, name in enumerate(battery.names):
+            raw = np.insert(raw, at, request.scorers[name].score(lines), axis=1) if name in SLOW else raw
         soundness = raw[:, [at for at, name in enumerate(battery.names) if name in _SOUNDNESS]].sum(axis=1)
         for goal in (name for name in request.asked if request.weights.get(name, 0) > 0):
-            soundness += (
-                _GOAL_MET
-                * np.where(raw[:, battery.names.index(goal)] >= _VISIBLE + 0.1 * (goal == "topic"), 1, -3)
-                / len(request.asked)
-            )
+            shows = raw[:, battery.names.index(goal)] >= _VISIBLE
+            soundness += _GOAL_MET * np.where(shows, 1, -3) / len(request.asked)
         lemmas = request.pack.lemma_number[request.lexicon.lexeme[lines.words]] * request.goals.free[lines.words]
-        columns = (
-            lines.words,
-            lines.marks,
-            lines.skeletons.hints[lines.group],
-            lemmas,
-            lines.length,
-            scores,
-            soundness,
-            families,
-        )
-        for row, words, marks, hints, used, length, score, sound, family in zip(
-            rows, *(c[rows].tolist() for c in columns), strict=True
-        ):
+        words, marks, hints = lines.words.tolist(), lines.marks.tolist(), lines.skeletons.hints[lines.group].tolist()
+        for row, (length, score) in enumerate(zip(lines.length.tolist(), battery.total(raw).tolist(), strict=True)):
+            line = words[row][:length], marks[row][:length], hints[row][:length]
+            used = lemmas[row, lemmas[row] > 0].tolist()
             candidate = _Candidate(
-                words[:length],
-                marks[:length],
-                hints[:length],
-                raw[row],
-                score,
-                sound,
-                (source, family),
-                list(filter(None, used)),
+                *line, raw[row], score, soundness[row], (source, int(families[row])), used, luck[row]
             )
-            heapq.heappush(self._pool, (-score, next(self._order), candidate))
+            heapq.heappush(self._pool, (-score - luck[row], next(self._order), candidate))
+
+    def _shortlist(self, lines: Lines, scores: Floats, families: Ints, keep: int) -> Ints:
+        """Rows that copy neither a source line, nor each other, nor a line that was offered before."""
+        request = self._request
+        spellings = request.lexicon.trait("spelling")[lines.words]
+        hashes = spelling_hashes(spellings, np.arange(lines.words.shape[1])).sum(axis=1)
+        users_own = count_rows(lines.filled & (request.goals.required[lines.words] == 0)) == 0
+        offered = np.array([value in self._offered for value in hashes.tolist()], dtype=bool)
+        rows = np.flatnonzero((~request.pack.knows_lines(hashes) | users_own) & ~offered)
+        rows = rows[best_per_group(hashes[rows], scores[rows], 1)]
+        rows = rows[best_per_group(families[rows], scores[rows], keep)]
+        # The best of each family come first, so that a few families cannot fill the list.
+        runner_up = ~run_starts(families[rows])
+        worth = scores[rows] + request.luck(families[rows]) - _SAME_FAMILY_COST * 2 * runner_up
+        rows = rows[top(worth, _SHORTLIST + 3 * min(request.spec.count, 60) + min(len(request.spec.unlike), 40))]
+        self._offered.update(hashes[rows].tolist())
+        return rows
 
     def take(self, wanted: int, least_soundness: float = -np.inf) -> list[Line]:
         """Greedily, by score less the cost of words and patterns already used."""
@@ -112,7 +113,7 @@ class Selector:
         waiting = []
         while self._pool and len(taken) < wanted:
             entry = _, order, candidate = heapq.heappop(self._pool)
-            worth = candidate.score - float(self._cost(self._uses[candidate.lemmas].sum()))
+            worth = candidate.score + candidate.luck - float(self._cost(self._uses[candidate.lemmas].sum()))
             worth -= _SAME_FAMILY_COST * self._families[candidate.family]
             if candidate.soundness < least_soundness:
                 waiting.append(entry)

@@ -17,15 +17,20 @@ from gengine.generation.results import Line
 from gengine.generation.selection import Selector
 from gengine.lm.lines import Lines
 from gengine.lm.tables import USUAL_WORDS
-from gengine.scorers.registry import SCORERS
+from gengine.scorers.registry import BUILT_IN
 from gengine.search import beam_search
+from gengine.search.parallel import one_blas_thread
 
 DEFAULT_BEAM = 32
 PAGE = 50
-_KEPT_PER_PATTERN = 6
-# How sound a line must be to be taken after each round of a page. Later rounds take what there is.
-_STANDARDS = (0.1, -0.1, -0.4, -np.inf, -np.inf, -np.inf)
-_RELAXED_STANDARDS = (-np.inf, -np.inf)
+_KEPT_PER_PATTERN = 3
+PATTERNS, OPEN_TEXT = range(2)
+# The rounds of a page: which space searches, and how sound a line must then be to be taken.
+_ROUNDS = (
+    (PATTERNS, 0.3), (PATTERNS, -0.2), (OPEN_TEXT, -0.5),
+    (PATTERNS, -np.inf), (OPEN_TEXT, -np.inf), (OPEN_TEXT, -np.inf),
+)  # fmt: skip
+_RELAXED_ROUNDS = ((OPEN_TEXT, -np.inf), (PATTERNS, -np.inf))
 _RELAX = {
     "include": "require fewer words, or allow longer lines",
     "unlike": "shorten that list",
@@ -70,13 +75,17 @@ class Writer:
                 self.shortfall = f"found {delivered} of {wanted} lines: {self._advice()}"
                 return
 
+    @one_blas_thread
     def _page(self, size: int, sources: tuple[Iterator[Round], Iterator[Round]], relaxed: bool) -> list[Line]:
-        """Patterns and open text take turns, and each stands in for the other once that is used up."""
+        """Either space stands in for the other once that is used up."""
         page: list[Line] = []
-        for turn, standard in enumerate(_RELAXED_STANDARDS if relaxed else _STANDARDS):
+        if "neural" in self.request.weights and size:
+            # The model's own lines are its best, so they compete from the first round.
+            next(sources[OPEN_TEXT])()
+        for space, standard in _RELAXED_ROUNDS if relaxed else _ROUNDS:
             if len(page) == size:
                 break
-            if search := next(sources[turn % 2], None) or next(sources[1 - turn % 2], None):
+            if search := next(sources[space], None) or next(sources[1 - space], None):
                 search()
             page += self._selector.take(size - len(page), standard)
             page += self._selector.take_similar(size - len(page)) if relaxed else []
@@ -89,9 +98,9 @@ class Writer:
             # Few styles have long lines, and a plain one serves better than none.
             style = request.pack.style("plain" if "plain" in request.pack.styles else request.style, long)
         planner = Planner(request, style)
-        size = self._beam * 3 // 2 if self.request.spec.count <= 20 else self._beam * 4
+        size = self._beam if self.request.spec.count <= 20 else self._beam * 4
         # Nothing but trying tells which patterns a user's own scorer likes.
-        size *= 4 if request.weights.keys() - SCORERS.keys() else 1
+        size *= 4 if request.weights.keys() - set(BUILT_IN) or request.spec.neural else 1
         for lap in range(1 + self.request.spec.count // 20):
             for plans in islice(planner.rounds(size, lap), 40):
                 if len(plans):
@@ -102,7 +111,7 @@ class Writer:
         proposer = Proposer(request, request.appeal - self._selector.wear(), 4 + self._beam // 8)
         found = beam_search(
             PatternSpace(request, plans, proposer),
-            request.battery,
+            request.search_battery,
             request.rules.all,
             width=2 + self._beam // 64,
             shortlist=2,
@@ -119,7 +128,9 @@ class Writer:
         request = self.request
         lines, strands = self._open_text.run(request.appeal - self._selector.wear(), self._beam, lap, self._removed)
         if len(lines):
-            self._selector.offer(lines, request.battery.begin(lines).raw, f"open text {lap}", strands, len(lines))
+            self._selector.offer(
+                lines, request.search_battery.begin(lines).raw, f"open text {lap}", strands, len(lines)
+            )
 
     def _advice(self) -> str:
         removed = self._removed + self._selector.removed

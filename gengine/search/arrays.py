@@ -31,19 +31,34 @@ def run_starts(values: Array) -> Bools:
     return starts
 
 
+def best_first(scores: Array) -> Ints:
+    """Indices by falling score, compared in single precision. Ties go to the earlier one."""
+    # Packing a score and its index into one integer lets NumPy use its fastest sort, and settles ties.
+    bits = (np.float32(0) - scores.astype(np.float32)).view(np.int32)
+    ordered = bits ^ (bits >> 31 & 0x7FFFFFFF)
+    return np.sort(ordered.astype(np.int64) << 32 | np.arange(len(scores))) & 0xFFFFFFFF
+
+
 def best_per_group(groups: Array, scores: Array, limit: int | Ints) -> Ints:
     """Indices of each group's `limit` best, by group and then best first. Ties go to the earlier one."""
-    order = np.lexsort((-scores, groups))
-    place = np.arange(len(order))
-    rank = place - np.maximum.accumulate(np.where(run_starts(groups[order]), place, 0))
+    if groups.dtype.kind != "i" or groups.max(initial=0) >> 31:
+        groups = np.unique(groups, return_inverse=True)[1]
+    order, place = best_first(scores), np.arange(len(scores))
+    packed = np.sort(groups[order].astype(np.int64) << 32 | place)
+    order = order[packed & 0xFFFFFFFF]
+    rank = place - np.maximum.accumulate(place * run_starts(packed >> 32))
     return order[rank < (limit if isinstance(limit, int) else limit[order])]
 
 
 def top(scores: Array, limit: int) -> Ints:
     """Indices of the `limit` best finite scores, best first. Ties go to the earlier one."""
-    floor = np.partition(scores, -limit)[-limit] if len(scores) > limit else -np.inf
-    kept = np.flatnonzero((scores >= floor) & (scores > -np.inf))
-    return kept[np.argsort(-scores[kept], kind="stable")[:limit]]
+    if len(scores) > max(1000, 2 * limit):
+        finite = np.flatnonzero(scores > -np.inf)
+        values = scores[finite]
+        kept = finite[values >= np.partition(values, -limit)[-limit]] if len(finite) > limit else finite
+        return kept[best_first(scores[kept])[:limit]]
+    best = (-scores).argsort(kind="stable")[:limit]
+    return best[scores[best] > -np.inf]
 
 
 def find_sorted(keys: Array, wanted: Array) -> Ints:

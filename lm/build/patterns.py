@@ -5,7 +5,7 @@ import numpy as np
 from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.vocabulary import Vocabulary
-from gengine.lm.grammar import DEP, ENDS_SENTENCE, STOP, TAG
+from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, STOP, TAG
 from gengine.lm.tables import A_NAME, A_NAMES, RESERVED, USUAL_WORDS, KnownLines, Patterns
 from gengine.search.arrays import Array, Bools, Ints, best_per_group, expand_runs, mix, noise, offsets_of, top
 
@@ -77,6 +77,7 @@ def _quality(corpus: Corpus, content: Bools) -> tuple[Array, Ints]:
     _, skeleton, counts = np.unique(corpus.per_line(mix(shape, corpus.mark, place)), False, True, True)
     slots = corpus.per_line(content)
     sound = whole_sentences(corpus, words.proposable[corpus.word]) & (slots >= 2) & (corpus.length >= 3)
+    sound &= corpus.per_line(corpus.mark > COMMA) == 1
     rarest = np.minimum.reduceat(np.log1p(words.count)[corpus.word], corpus.starts[:-1])
     quality = 0.3 * np.log(np.minimum(counts[skeleton], 8)) + 0.15 * np.minimum(slots, 5) + 0.1 * np.minimum(rarest, 6)
     return np.where(sound, quality + noise(np.arange(len(sound))), -np.inf), skeleton

@@ -17,6 +17,7 @@ from gengine.lm.build.lexemes import describe_lexemes
 from gengine.lm.build.operators import build_operators
 from gengine.lm.build.patterns import MAX_WORDS, choose_patterns, record_lines
 from gengine.lm.build.recipe import Recipe
+from gengine.lm.build.recurrent import train_recurrent
 from gengine.lm.build.shards import Shard, parse_sources
 from gengine.lm.build.vectors import build_vectors
 from gengine.lm.build.vocabulary import Vocabulary, choose_vocabulary
@@ -84,6 +85,8 @@ class _Build:
         self._stage("operators", lambda _: [build_operators(self._corpus, self._vocabulary, vectors)])
         lexemes, seeds = Store(self.folder("words")).load(Lexemes), self._knowledge.seeds
         self._stage("associations", lambda _: [spread_associations(lexemes, vectors, *seeds(morphology))])
+        if words := self._recipe.recurrent_words:
+            self._stage("recurrent", lambda _: [train_recurrent(self._corpus, vectors, sources, words, self._progress)])
         return self._kept
 
     def _learn_english(self) -> None:

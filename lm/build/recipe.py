@@ -53,6 +53,8 @@ class Recipe:
     lexicons: dict[str, Lexicon] = field(default_factory=dict)
     encoder: str = ""
     """A Hugging Face sentence encoder whose word embeddings join the counted ones."""
+    recurrent_words: int = 0
+    """How many words to train the recurrent model on; 0 builds none."""
     over: str = ""
     """The pack that this one is layered over: `en`, or a path from the pack's own folder."""
     terms: str = "Those of the text that it was built from."

@@ -88,7 +88,7 @@ def _encode(lemmas: list[str], name: str) -> Floats:
         import torch
         from transformers import AutoModel, AutoTokenizer
     except ImportError:
-        raise InputError(f'this recipe uses the encoder {name}: pip install ".[encoder]"') from None
+        raise InputError(f'this recipe uses the encoder {name}: pip install ".[neural]"') from None
     tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
     by_length = np.argsort([len(ids) for ids in tokenizer(lemmas)["input_ids"]], kind="stable")
     vectors = np.zeros((len(lemmas), model.config.hidden_size), dtype=np.float32)

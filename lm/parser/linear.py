@@ -1,5 +1,7 @@
 """Hashed linear models. A feature's weights for all classes lie side by side, so it costs one look-up."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gengine.lm.jit import kernel
@@ -9,13 +11,16 @@ MAX_CLASSES = 256
 DROPOUT = 0.1
 
 
-def new_weights(bits: int) -> Array:
-    return np.zeros((1 << bits) + MAX_CLASSES, dtype=np.float32)
+def fit(size: int, train: Callable[[Array, Array], int], runs: int = 1) -> Array:
+    """The mean of averaged perceptrons, as bytes. Only ratios matter, so no scale is kept.
 
-
-def quantize(weights: Array, sums: Array, steps: float) -> Array:
-    """The perceptron's average over all steps, as bytes. Only ratios matter, so no scale is kept."""
-    average = weights - sums / max(steps, 1)
+    `train` takes the weights and their step-weighted sums, and returns how many steps it made.
+    """
+    average = np.zeros(size + MAX_CLASSES)
+    for _ in range(runs):
+        weights, sums = np.zeros(len(average), dtype=np.float32), np.zeros(len(average))
+        steps = train(weights, sums)
+        average += weights - sums / max(steps, 1)
     magnitudes = np.abs(average[average != 0])
     ceiling = np.quantile(magnitudes, 0.99999) if len(magnitudes) else 1
     return np.clip(np.rint(average * (127 / ceiling)), -127, 127).astype(np.int8)
@@ -24,11 +29,11 @@ def quantize(weights: Array, sums: Array, steps: float) -> Array:
 @kernel
 def place(values: Array, count: int, weights: Array, features: Array) -> None:
     """Hash the first `count` raw feature values, each with its template's number, to offsets in `weights`."""
-    mask = np.uint64(len(weights) - MAX_CLASSES - 1)
+    size = np.uint64(len(weights) - MAX_CLASSES)
     for template in range(count):
         value = (np.uint64(values[template]) * np.uint64(131) + np.uint64(template)) * np.uint64(0x9E3779B97F4A7C15)
         value = (value ^ (value >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-        features[template] = (value >> np.uint64(32)) & mask
+        features[template] = (value >> np.uint64(32)) * size >> np.uint64(32)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Training and evaluating the tagger and the parser."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -12,15 +12,17 @@ from gengine.lm.morphology import Morphology
 from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.augment import derived_sentences, projective_heads
 from gengine.lm.parser.labeller import name_arcs
-from gengine.lm.parser.linear import MAX_CLASSES, new_weights, quantize, seed_dropout
+from gengine.lm.parser.linear import MAX_CLASSES, fit, seed_dropout
 from gengine.lm.parser.model import Parser, ParserWeights, tag_kinds, tag_masks
 from gengine.lm.parser.tagger import tag_sentences, train_tagger
 from gengine.lm.parser.transitions import find_heads
 from gengine.lm.progress import Progress, silent
 from gengine.search.arrays import Array, Ints, offsets_of
 
-EPOCHS = 20
-_TAGGER_BITS, _ARC_BITS, _LABEL_BITS = 21, 22, 21
+EPOCHS = 16
+_TAGGER_SIZE, _ARC_SIZE, _LABEL_SIZE = 1_300_000, 6_000_000, 1_600_000
+# The final weights are the mean of this many runs in different orders.
+_RUNS = 3
 _FOLDS = 4
 # With fewer trees than this, tags guessed from other folds would be mostly wrong.
 _MIN_FOLDED_TREES = 300
@@ -52,10 +54,11 @@ def train_parser(
     def shuffled(sentences: Ints, times: int) -> Ints:
         return np.concatenate([random.permutation(sentences) for _ in range(max(times, 1))])
 
-    def fit_tagger(sentences: Ints) -> Array:
-        weights = new_weights(_TAGGER_BITS)
-        sums, order = np.zeros(len(weights)), shuffled(sentences, epochs // 2)
-        return quantize(weights, sums, train_tagger(words, starts, masks, mask_of, order, weights, sums))
+    def fit_tagger(sentences: Ints, runs: int = 1) -> Array:
+        def train(weights: Array, sums: Array) -> int:
+            return train_tagger(words, starts, masks, mask_of, shuffled(sentences, epochs // 2), weights, sums)
+
+        return fit(_TAGGER_SIZE, train, runs)
 
     # The parser learns from tags with a realistic share of errors: each fold's come from the other folds.
     # Folds go by text, so that a sentence given twice cannot leak its own tags.
@@ -72,20 +75,21 @@ def train_parser(
     ids = {relation: index for index, relation in enumerate(relations)}
     gold = np.array([ids.get(t.relation, ids.get(t.relation.split(":")[0], 1)) for t in tokens], dtype=np.int32)
 
-    def fit_arcs() -> Array:
-        weights = new_weights(_ARC_BITS)
-        sums, order = np.zeros(len(weights)), shuffled(parsed, epochs)
-        find_heads(words, guessed, starts, kinds, weights, heads, order, sums)
-        return quantize(weights, sums, len(order))
+    def train_arcs(weights: Array, sums: Array) -> int:
+        find_heads(words, guessed, starts, kinds, weights, heads, order := shuffled(parsed, epochs), sums)
+        return len(order)
 
-    def fit_labels() -> Array:
-        weights = new_weights(_LABEL_BITS)
-        sums, order = np.zeros(len(weights)), shuffled(parsed, epochs // 2)
+    def train_labels(weights: Array, sums: Array) -> int:
+        order = shuffled(parsed, epochs // 2)
         name_arcs(words, guessed, starts, kinds, heads, len(relations), weights, gold, order, sums)
-        return quantize(weights, sums, len(order))
+        return len(order)
 
-    stages = (lambda: fit_tagger(everything), fit_arcs, fit_labels)
-    tables = [fit() for fit in progress(stages, "Training the parser", len(stages))]
+    stages: tuple[Callable[[], Array], ...] = (
+        lambda: fit_tagger(everything, _RUNS),
+        lambda: fit(_ARC_SIZE, train_arcs, _RUNS),
+        lambda: fit(_LABEL_SIZE, train_labels, _RUNS),
+    )
+    tables = [stage() for stage in progress(stages, "Training the parser", len(stages))]
     return Parser(ParserWeights(tags, relations, *tables), classes, morphology)
 
 

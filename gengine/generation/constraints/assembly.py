@@ -24,6 +24,7 @@ from gengine.search.arrays import Array, Bools, Ints, top
 from gengine.search.protocols import Constraint
 
 _MIN_RHYMES = 8
+_SCARCE = 20
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,17 @@ class Rules:
         usable[self._lexicon.first_typed :] = False
         return usable
 
+    @cached_property
+    def scarce(self) -> dict[int, Ints]:
+        """For each position rule that only a few words meet, such as a hard rhyme: those words, names too."""
+        pack = self._lexicon.pack
+        decent = self.allowed[: len(pack.text)] & ~pack.offensive & (pack.count > 0)
+        found = {at: np.flatnonzero(rule.allowed[: len(decent)] & decent) for at, rule in enumerate(self.at_position)}
+        few = [at for at, rule in enumerate(self.at_position) if (rule.allowed & self.usable).sum() < _SCARCE]
+        return {
+            at: found[at][top(pack.count[found[at]], _SCARCE)] for at in few if self.at_position[at].name != "positions"
+        }
+
     def rules_at(self, column: int, length: int) -> tuple[int, ...]:
         """Indices in `at_position`."""
         return tuple(at for at, rule in enumerate(self.at_position) if rule.position in (column + 1, column - length))
@@ -121,6 +133,8 @@ class Rules:
             yield "word_length", allowed
         if spec.vocabulary:
             yield "vocabulary", self._vocabulary(spec.vocabulary)
+        if spec.syllables or spec.meter:
+            yield "syllables" if spec.syllables else "meter", self._surely_pronounced()
         if self._surroundings.spent:
             lemma = lexicon.pack.lemma_number[lexicon.lexeme]
             spent = lemma[[word for text in self._surroundings.spent for word in lexicon.pack.find(text)]]
@@ -130,6 +144,10 @@ class Rules:
                 | (lemma == 0)
                 | (np.arange(len(lemma)) >= lexicon.first_typed),
             )
+
+    def _surely_pronounced(self) -> Bools:
+        """A promise about sound cannot rest on a guess, except for the words that the user typed."""
+        return np.append(self._lexicon.pack.surely_pronounced, np.ones(len(self._lexicon.typed), dtype=bool))
 
     def _vocabulary(self, vocabulary: Vocabulary) -> Bools:
         pack, spelling = self._lexicon.pack, self._lexicon.trait("spelling")
@@ -180,7 +198,7 @@ class Rules:
             start = self._lexicon.first_typed if variant else 0
             rhymes[start:] |= found[start:]
         rhymes[self._lexicon.pack.compounds.get(fold(rhyme.word), [])] = False
-        return rhymes & (trait("spelling") != spelling_of(rhyme.word))
+        return rhymes & self._surely_pronounced() & (trait("spelling") != spelling_of(rhyme.word))
 
     def _word_counts(self) -> Iterator[WordCount]:
         spec = self._spec

@@ -7,7 +7,7 @@ from gengine.generation.open_text.state import OpenLines
 from gengine.generation.request import Request
 from gengine.lm.lines import Lines, count_rows
 from gengine.lm.ngram import SENTENCE_START
-from gengine.scorers.fluency import Fluency
+from gengine.scorers.fluency import FLUENT_ENOUGH, Fluency
 from gengine.scorers.syntax import arc_values
 from gengine.search.arrays import Floats, Ints, noise
 from gengine.search.protocols import StepScorer
@@ -32,7 +32,9 @@ class NextWord(StepScorer[OpenLines]):
     def advance(self, batch: OpenLines, memory: Ints) -> tuple[Floats, Ints]:
         words, lexicon = batch.words[:, _last(batch)], self._fluency.lexicon
         gain, after = self._fluency.step(memory, words, batch.marks[:, _last(batch)])
-        return gain + _RARITY_CHARGED_AGAIN * lexicon.log_frequency[words] * (words < lexicon.first_typed), after
+        return np.minimum(gain, FLUENT_ENOUGH) + _RARITY_CHARGED_AGAIN * lexicon.log_frequency[words] * (
+            words < lexicon.first_typed
+        ), after
 
 
 class Grammar(StepScorer[OpenLines]):

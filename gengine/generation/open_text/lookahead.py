@@ -8,7 +8,19 @@ import numpy as np
 from gengine.generation.request import Request
 from gengine.generation.spec.template import SOME
 from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL
-from gengine.lm.grammar import COMMA, ENDS_SENTENCE, EXCLAMATION, MARKS, NAME, NO_MARK, POS_OF, QUESTION, STOP
+from gengine.lm.grammar import (
+    COMMA,
+    ENDS_SENTENCE,
+    EXCLAMATION,
+    MARKS,
+    NAME,
+    NO_MARK,
+    POS_OF,
+    QUESTION,
+    STOP,
+    TAG,
+    TAGS,
+)
 from gengine.lm.layers import Layer
 from gengine.lm.lines import Lines
 from gengine.lm.tables import GAP
@@ -24,7 +36,7 @@ class Column(NamedTuple):
 
     symbols: tuple[tuple[int, float], ...] | None
     """The symbols that can be read, with the share of their words that are allowed; None for all."""
-    typed: bool
+    insistent: bool
     mark: int
     """The mark that must follow, or FREE for a comma or none."""
 
@@ -43,12 +55,22 @@ def mark_odds(wanted: int) -> Floats:
 
 
 class Lookahead:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, lenient: bool) -> None:
+        """If `lenient`, any word may go against the grammar, as a last resort for such specs as `words: 1`."""
+        self._lenient = lenient
         self._request, self._layer = request, request.pack.layers[0]
         lexicon = request.lexicon
-        like = np.append(np.arange(lexicon.first_typed), [reading.like for reading in lexicon.typed]).astype(int)
+        like = lexicon.like
         by_word = ~lexicon.content & (POS_OF[lexicon.tag] != NAME) & (like < len(self._layer.words.text))
         self.symbol: Ints = np.where(by_word, FIRST_WORD_SYMBOL + like, lexicon.tag)
+        self.insistent = (np.arange(len(lexicon)) >= lexicon.first_typed) | lenient
+        """The words that go in even where the grammar has no edge for them."""
+        for words in request.rules.scarce.values():
+            self.insistent[words] = True
+        _, edges = self._layer.automaton.edges(np.full(len(TAGS), ANYWHERE), np.arange(len(TAGS)))
+        self.tag: Ints = np.where(edges > 0, np.arange(len(TAGS)), TAG["RB"])[lexicon.tag]
+        """The tag under which to read each word by default. One that the grammar lacks, as for `oh`, is an adverb's."""
+        self._required = np.flatnonzero(request.goals.required)
         self._free: dict[tuple[int, ...], tuple[tuple[int, float], ...] | None] = {}
 
     def columns(self, outlines: Lines, row: int, readings: list[Ints]) -> tuple[Column, ...]:
@@ -64,13 +86,15 @@ class Lookahead:
                 mark = QUESTION if "?" in (request.printer.ending or "") else STOP
             elif not mark and before <= at < length - after:
                 mark = FREE
-            if word == GAP:
-                columns.append(Column(self._open_symbols(request.rules.rules_at(at, length)), False, mark))
+            place = request.rules.rules_at(at, length)
+            scarce = [request.rules.scarce[rule] for rule in place if rule in request.rules.scarce]
+            if word == GAP and not scarce:
+                columns.append(Column(self._open_symbols(place), self._lenient, mark))
                 continue
-            typed = readings[word - request.lexicon.first_typed]
-            symbols = {int(tag): BY_TAG for tag in request.lexicon.tag[typed]} | dict.fromkeys(
-                self.symbol[typed].tolist(), 1.0
+            words = (
+                readings[word - request.lexicon.first_typed] if word != GAP else np.append(scarce[0], self._required)
             )
+            symbols = dict.fromkeys(self.tag[words].tolist(), BY_TAG) | dict.fromkeys(self.symbol[words].tolist(), 1.0)
             columns.append(Column(tuple(symbols.items()), True, mark))
         return tuple(columns)
 
@@ -89,13 +113,13 @@ class Lookahead:
     def table(self, columns: tuple[Column, ...], width: int) -> Floats:
         """log10 odds of finishing, for each number of words written and each state."""
         table = np.full((width + 1, self._layer.automaton.states), -np.inf, dtype=np.float32)
-        odds = np.full(table.shape[1], UNFINISHED * columns[-1].typed)
+        odds = np.full(table.shape[1], UNFINISHED * columns[-1].insistent)
         odds[BETWEEN_SENTENCES] = 1
         with np.errstate(divide="ignore"):
             for written in range(len(columns), 0, -1):
                 table[written] = np.log10(odds)
                 # Lines of any length end alike when nothing is fixed, so that case is kept between requests.
-                plain = all(column.symbols is None for column in columns[written - 1 :])
+                plain = all(column.symbols is None and not column.insistent for column in columns[written - 1 :])
                 odds = (
                     _plain_odds(self._layer, columns[written - 1 :])
                     if plain
@@ -124,6 +148,6 @@ def _step_back(layer: Layer, column: Column, after: Floats) -> Floats:
     )
     restarts = column.mark != FREE and ENDS_SENTENCE[column.mark]
     odds = np.bincount(automaton.state[edges], through * after[automaton.target[edges]], automaton.states)
-    if restarts and column.typed:
+    if restarts and column.insistent:
         odds += UNFINISHED * after[BETWEEN_SENTENCES]
-    return odds + FROM_ANYWHERE * odds[ANYWHERE] * column.typed
+    return odds + FROM_ANYWHERE * odds[ANYWHERE] * column.insistent

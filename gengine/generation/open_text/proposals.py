@@ -22,6 +22,13 @@ class Proposals(NamedTuple):
     guess: Floats
     """About log10 of each word's probability."""
 
+    @classmethod
+    def merged(cls, offers: list["Proposals"]) -> "Proposals":
+        """Each word once a row, as first offered."""
+        rows, words, guess = map(np.concatenate, zip(*offers, strict=True))
+        _, first = np.unique(rows << 32 | words, return_index=True)
+        return cls(rows[first], words[first], guess[first])
+
 
 class Successions:
     """Words seen after the last two tokens or the last one, and a few that suit the spec anywhere."""
@@ -37,7 +44,7 @@ class Successions:
         ]
         self._bridges: dict[int, Ints] = {}
 
-    def propose(self, batch: OpenLines, column: int) -> Proposals:
+    def propose(self, batch: OpenLines, column: int) -> list[Proposals]:
         rules, first_typed = self._request.rules, self._request.lexicon.first_typed
         last, earlier = self._context(batch, column)
         lists, owners = [], []
@@ -54,6 +61,7 @@ class Successions:
                     self._list(context, places[length], reach) for context in ((two, one), (0, one), (0, 0))[two == 0 :]
                 ]
                 found += [self._typed(self._leading_to(after))] if after >= first_typed else []
+                found += [self._typed(rules.scarce[at]) for at in places[length] if at in rules.scarce]
             lists += found
             owners += [row] * len(found)
         rows = np.repeat(owners, [len(words) for words, _ in lists])
@@ -65,9 +73,7 @@ class Successions:
                 parts.append(
                     (np.repeat(due, len(words)), np.tile(words, len(due)), np.full(len(due) * len(words), _TYPED_GUESS))
                 )
-        rows, words, guess = map(np.concatenate, zip(*parts, strict=True))
-        _, first = np.unique(rows << 32 | words, return_index=True)
-        return Proposals(rows[first], words[first], guess[first])
+        return [Proposals(*part) for part in parts]
 
     def _context(self, batch: OpenLines, column: int) -> tuple[Ints, Ints]:
         """The last token and the one before it; 0 where there is none."""

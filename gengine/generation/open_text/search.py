@@ -1,7 +1,6 @@
 """Sets up and runs one open-text search."""
 
 from collections import Counter
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,8 @@ from gengine.search import Battery, beam_search
 from gengine.search.arrays import Floats, Ints
 
 _LENGTHS = 3
-_WEIGHTS = {"grammar": 0.8, "arcs": 1.2}
+_DRY_RUNS_BEFORE_LENIENCE = 2
+_WEIGHTS = {"grammar": 0.8, "arcs": 0.8, "fluency": 0.6}
 _APPEAL = 1.5
 
 
@@ -28,18 +28,18 @@ class OpenTextSearch:
         for total in request.rules.totals:
             strain -= Pace(total).score(outlines)
         self._request, self._outlines = request, outlines.take(np.argsort(strain, kind="stable"))
+        self._lookahead: Lookahead | None = None
+        self._dry_runs = 0
         self.lengths = self._outlines.length
         """The possible numbers of words, the most natural first."""
-
-    @cached_property
-    def _lookahead(self) -> Lookahead:
-        return Lookahead(self._request)
 
     def run(self, appeal: Floats, beam: int, lap: int, removed: Counter[str]) -> tuple[Lines, Ints]:
         """Whole lines, and the strand of each. Each `lap` gives others."""
         request = self._request
         count = int(np.clip(request.spec.count * 2 // 3, 3, 24))
         strands = self._strands(count, lap)
+        if self._lookahead is None or self._dry_runs == _DRY_RUNS_BEFORE_LENIENCE:
+            self._lookahead = Lookahead(request, lenient=self._dry_runs > 0)
         # With only a word or two to choose, all the variety has to come from those.
         spread = 5 if strands.gaps.max() <= 2 else 1
         space = OpenTextSpace(request, strands, self._lookahead, _APPEAL * appeal, 4 + beam // 8, spread)
@@ -58,10 +58,13 @@ class OpenTextSearch:
             name: 2 * weight for name, weight in request.weights.items() if isinstance(guides.get(name), Echo)
         }
         width = max(beam * 2 // count, beam // 6, 2) * (1 + min(lap, 2) * (request.spec.count <= 20))
+        # Every line in the beam costs a neural model a pass.
+        width = max(beam // count, 2) if "neural" in request.weights else width
         found = beam_search(
             space, Battery(guides, weights), [*request.rules.all, request.rules.room], width=width * spread
         )
         removed += found.removed
+        self._dry_runs += not len(found)
         best = found.batch.take(found.best(spread * max(3, min(request.spec.count, 200) // count + 2)))
         best = best.take(best.forced == best.forced.min(initial=99))
         return best.as_lines(), best.strand

@@ -5,19 +5,25 @@ from dataclasses import replace
 import numpy as np
 
 from gengine.generation.open_text.lookahead import BY_TAG, FREE, FROM_ANYWHERE, Column, Lookahead, mark_odds
+from gengine.generation.open_text.neural_reader import NeuralReader
 from gengine.generation.open_text.proposals import Proposals, Successions
+from gengine.generation.open_text.reader import Reader
 from gengine.generation.open_text.state import OpenLines, add_arcs
 from gengine.generation.request import Request
 from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES
 from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, PREPOSITIONS, REL
 from gengine.lm.lines import Lines
 from gengine.lm.tables import GAP
+from gengine.scorers.coherence import Coherence
+from gengine.scorers.neural import Neural
 from gengine.scorers.syntax import usage_values
 from gengine.search.arrays import Array, Bools, Floats, Ints, best_per_group, expand_runs, mix
 from gengine.search.protocols import Expansion
 
 _LOOKAHEAD_WEIGHT = 0.7
 _USAGE_WEIGHT = 2.0
+_NEURAL_WEIGHT = 4.0
+_COHERENCE_WEIGHT = 1.4
 _EDGES_PER_WORD = 2
 # The easy ways to go on, which an n-gram model would take every time: lists, and nouns piled on nouns.
 _DEPENDENCY_COSTS = np.array([{"compound": 1.2, "cc": 0.4, "nmod": 0.2}.get(name, 0) for name in DEP])
@@ -30,26 +36,25 @@ class OpenTextSpace:
     def __init__(
         self, request: Request, strands: Lines, lookahead: Lookahead, appeal: Floats, breadth: int, spread: int
     ) -> None:
-        self._request, self._strands, self._symbol, self._breadth = (
-            request,
-            strands,
-            lookahead.symbol,
-            breadth * spread,
-        )
+        self._request, self._strands, self._lookahead = request, strands, lookahead
+        self._breadth = breadth * spread
         self._automaton, self._appeal = request.pack.layers[0].automaton, appeal
         lexicon = request.lexicon
         readings = [np.zeros(0, dtype=int)] * len(lexicon.typed)
         self._rest = np.zeros((len(lexicon.typed) + 1, strands.words.shape[1] + 1), dtype=int)
         """For a typed word that opens a phrase, the words after it. The last row serves all other words."""
-        self._joined = ~request.printer.takes_mark
+        self._joined = request.joined | ~request.printer.takes_mark
         for option in (option for requirement in request.requirements for option in requirement.options):
             for words in option:
-                self._joined[list(words)] |= words is not option[-1]
                 for word in words:
                     readings[word - lexicon.first_typed] = np.array(words)
             rest = [words[0] for words in option[1 : self._rest.shape[1] + 1]]
             self._rest[np.array(option[0]) - lexicon.first_typed, : len(rest)] = rest
         self._successions = Successions(request, appeal, readings, spread)
+        coherence = request.scorers.get("coherence")
+        self._reader = Reader(coherence) if isinstance(coherence, Coherence) else None
+        neural = request.scorers.get("neural")
+        self._neural = NeuralReader(request, neural) if isinstance(neural, Neural) else None
         self._prepositions = np.full(len(lexicon), REL["other"])
         for preposition in PREPOSITIONS:
             self._prepositions[list(lexicon.spelled(preposition))] = REL[f"prep:{preposition}"]
@@ -63,7 +68,8 @@ class OpenTextSpace:
         zeros, blank = np.zeros(size, dtype=int), np.zeros(strands.words.shape, dtype=np.uint8)
         return OpenLines(
             np.arange(size), strands.words, strands.marks, strands.length, strands.owed, strands.skeletons,
-            column=zeros, forced=zeros, strand=np.arange(size), state=zeros + BETWEEN_SENTENCES, gain=np.zeros(size),
+            column=zeros, forced=zeros, parent=zeros,
+            strand=np.arange(size), state=zeros + BETWEEN_SENTENCES, gain=np.zeros(size),
             recent=np.tile([-1, -1, -1, REL["other"], 0], (size, 1)), heads=blank, relations=blank, usage=blank,
         )  # fmt: skip
 
@@ -78,7 +84,11 @@ class OpenTextSpace:
 
     def extend(self, batch: OpenLines) -> Expansion[OpenLines]:
         column, automaton, lexicon = int(batch.column[0]), self._automaton, self._request.lexicon
-        proposals = self._possible(batch, column, self._successions.propose(batch, column))
+        offers = self._successions.propose(batch, column)
+        if self._neural:
+            self._neural.advance(batch, column)
+            offers.append(self._neural.propose(batch, column))
+        proposals = self._possible(batch, column, Proposals.merged(offers))
         source, edge, ways = self._edges(batch, proposals)
         row, word, mark = proposals.rows[source], proposals.words[source], automaton.mark[edge]
 
@@ -88,7 +98,7 @@ class OpenTextSpace:
         odds *= ~self._joined[word] | (mark == 0) | (wanted[layout] > 0)
         mark = np.where(wanted[layout] == FREE, mark, wanted[layout])
         # Only a typed word may close a sentence that the grammar finds unfinished.
-        odds *= (word >= lexicon.first_typed) | ~ENDS_SENTENCE[mark] | (automaton.target[edge] == BETWEEN_SENTENCES)
+        odds *= self._lookahead.insistent[word] | ~ENDS_SENTENCE[mark] | (automaton.target[edge] == BETWEEN_SENTENCES)
         target = np.where(ENDS_SENTENCE[mark], BETWEEN_SENTENCES, automaton.target[edge])
         with np.errstate(divide="ignore"):
             gain = (
@@ -98,6 +108,11 @@ class OpenTextSpace:
             )
         gain -= _DEPENDENCY_COSTS[automaton.dependency[edge]] + _COMMA_COST * (automaton.mark[edge] == COMMA)
         forced = odds * ways < BY_TAG
+        if self._reader:
+            likelihood, after_word = self._reader.read(batch, column, proposals.rows, proposals.words)
+            gain += _COHERENCE_WEIGHT * (likelihood[source] + after_word[source, mark])
+        if self._neural:
+            gain += _NEURAL_WEIGHT * self._neural.gains(proposals.rows, proposals.words)[source]
         before = self._odds[layout, column, batch.state[row]] if column else 0
         gain += _LOOKAHEAD_WEIGHT * (self._odds[layout, column + 1, target] - before)
 
@@ -121,6 +136,7 @@ class OpenTextSpace:
             column=children.column + 1,
             state=target[live].astype(int),
             gain=gain[live],
+            parent=row,
             forced=children.forced + forced[live],
         )
         return Expansion(row, word, children)
@@ -147,12 +163,13 @@ class OpenTextSpace:
 
     def _edges(self, batch: OpenLines, proposals: Proposals) -> tuple[Ints, Ints, Floats]:
         """For each way to read a proposed word: the proposal, the edge, and the odds of that way."""
-        lexicon, state = self._request.lexicon, batch.state[proposals.rows]
-        typed = np.flatnonzero(proposals.words >= lexicon.first_typed)
-        tags = lexicon.tag[proposals.words[typed]]
+        state, typed = batch.state[proposals.rows], np.flatnonzero(self._lookahead.insistent[proposals.words])
+        tags = self._lookahead.tag[proposals.words[typed]]
         source = np.concatenate([np.arange(len(state)), typed, typed])
         states = np.concatenate([state, state[typed], np.full(len(typed), ANYWHERE)])
-        first, count = self._automaton.edges(states, np.concatenate([self._symbol[proposals.words], tags, tags]))
+        first, count = self._automaton.edges(
+            states, np.concatenate([self._lookahead.symbol[proposals.words], tags, tags])
+        )
         odds = np.repeat([1, BY_TAG, FROM_ANYWHERE], [len(state), len(typed), len(typed)])
         way, offset = expand_runs(count)
         return source[way], first[way] + offset, odds[way]

@@ -32,6 +32,8 @@ class OpenLines(Lines):
 
     column: Ints
     strand: Ints
+    parent: Ints
+    """The row of the previous step that this one extends."""
     state: Ints
     gain: Floats
     """What the automaton thought of the last move."""

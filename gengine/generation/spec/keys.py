@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from gengine.errors import InputError
 from gengine.generation.spec.values import BadValue, at, choice, listed, number, pairs, record, shown, text, whole
@@ -72,7 +73,8 @@ def required(value: object) -> Required:
     if isinstance(value, Required):
         return value
     if not isinstance(value, Mapping) or list(value.values()) in ([""], [None]):
-        return Required((Wording(phrase(value)),))
+        # `Yahoo!` and `a.m.` need their marks, but that of `tea.` is a slip.
+        return Required((Wording(re.sub(r"^([a-z' -]+)[.,;:]$", r"\1", phrase(value))),))
     given = record(value, ("word", "lemma", "any", "pos"))
     kinds = [key for key in given if key != "pos"]
     if len(kinds) != 1:
@@ -100,7 +102,7 @@ def lines_of(value: object) -> tuple[str, ...]:
                 raise BadValue(f"the file has over {MAX_LISTED:,} lines")
     except InputError as error:
         raise BadValue(str(error)) from None
-    return tuple(line for line in lines if line.strip())
+    return tuple(normalize("NFC", line) for line in lines if line.strip())
 
 
 def vocabulary(value: object) -> Vocabulary:

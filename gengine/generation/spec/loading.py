@@ -75,6 +75,8 @@ def relative_to(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         if name in ("pack", "kenlm", "file", "vocabulary") and isinstance(value, str) and value and not value.isdigit():
             path = folder / Path(value).expanduser()
             moved[key] = {"file": path} if name == "vocabulary" else path
+        elif name == "neural" and isinstance(value, str) and value and (folder / value).is_dir():
+            moved[key] = folder / value
         elif name in ("unlike", "vocabulary") and isinstance(value, Mapping):
             moved[key] = relative_to(value, folder)
         elif name == "lines" and isinstance(value, list):

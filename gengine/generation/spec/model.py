@@ -11,6 +11,7 @@ from gengine.generation.spec import keys, values
 from gengine.generation.spec.keys import Required, Rhyme, Vocabulary
 from gengine.generation.spec.template import Template, template
 from gengine.generation.spec.values import BadValue, Size, at, choice, listed, record, text, whole
+from gengine.lm.neural import DEFAULT_MODEL
 from gengine.lm.phonetics import Phones
 from gengine.lm.tables import COLORS, EMOTIONS
 from gengine.scorers.registry import SOUNDS
@@ -56,7 +57,7 @@ class Spec:
     color: str | None = None
     sounds: tuple[str, ...] = ()
     weights: Mapping[str, float] = field(default_factory=dict)
-    neural: bool = False
+    neural: str | None = None
     search: Mapping[str, int] = field(default_factory=dict)
     pack: Path | None = None
     kenlm: Path | None = None
@@ -120,10 +121,10 @@ def _rhyme_scheme(value: object) -> str:
     return scheme
 
 
-def _neural(value: object) -> bool:
-    if value is not False and str(value).lower() not in ("false", "no", "off"):
-        raise BadValue("this version has no neural model; remove the key")
-    return False
+def _neural(value: object) -> str | None:
+    given = str(value) if isinstance(value, bool) else text(value)
+    switches = dict.fromkeys(("true", "yes", "on"), DEFAULT_MODEL) | dict.fromkeys(("false", "no", "off"))
+    return switches.get(given.lower(), given)
 
 
 def _optional(choices: tuple[str, ...], aliases: Mapping[str, str]) -> Callable[[object], str | None]:

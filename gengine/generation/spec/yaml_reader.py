@@ -15,6 +15,8 @@ Location = tuple[str | int, ...]
 class Document:
     def __init__(self, source: str, name: str) -> None:
         self.lines: dict[Location, int] = {}
+        # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+        source = source.replace("\xa0", " ")
         self._source, self._name = source, name
         try:
             root = yaml.compose(source, Loader=yaml.BaseLoader)

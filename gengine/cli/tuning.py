@@ -1,0 +1,38 @@
+"""`gengine tune`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from gengine.cli.flags import spec_keys
+from gengine.cli.parsing import warn_if_compiling
+from gengine.errors import InputError
+from gengine.generation import tuning
+from gengine.generation.results import Line
+from gengine.lm.files import name_of, read_lines
+from gengine.lm.printed import core
+
+
+def tune(arguments: Namespace) -> int:
+    with warn_if_compiling():
+        weights = tuning.tune(
+            arguments.spec, _lines(arguments.liked), _lines(arguments.disliked), **spec_keys(arguments)
+        )
+    print("weights:", *(f"  {name}: {weight}" for name, weight in weights.items()), sep="\n")
+    return 0
+
+
+def _lines(path: Path) -> Iterator[Line | str]:
+    """Plain lines, or rows of `generate --format jsonl`."""
+    for number, line in enumerate(read_lines(path), 1):
+        if line.lstrip().startswith('{"'):
+            try:
+                row = json.loads(line)
+                yield Line(row["text"], 0, {}, {name: float(value) for name, value in row["raw"].items()})
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+                raise InputError(
+                    f"{name_of(path)}:{number}: expected a row of gengine generate --format jsonl"
+                ) from None
+        elif core(line):
+            yield line
