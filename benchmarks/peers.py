@@ -1,6 +1,7 @@
 """The tools that people use today for lines with required words. Each returns texts for a spec."""
 
 import random
+import re
 import time
 
 from benchmarks.common import corpus_lines
@@ -59,3 +60,38 @@ class ConstrainedBeam:
         )
         texts = self._tokenizer.batch_decode(output[:, prompt.input_ids.shape[1] :], skip_special_tokens=True)
         return [" ".join(text.split()) for text in texts]
+
+
+class Prompted:
+    """The neural extra's default model, told the whole brief and sampled ten times. Needs that extra."""
+
+    def __init__(self):
+        import transformers
+
+        from gengine.lm.neural import DEFAULT_MODEL
+
+        transformers.set_seed(0)
+        self._tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT_MODEL)
+        self._model = transformers.AutoModelForCausalLM.from_pretrained(DEFAULT_MODEL, dtype="float32")
+
+    def __call__(self, brief):
+        from gengine import Spec
+        from gengine.generation.instruction import instruction
+
+        spec = Spec(**brief)
+        rules = {
+            "characters": f"It must have {spec.characters} characters.",
+            "syllables": f"It must have {spec.syllables} syllables.",
+            "rhyme": f"Its last word must rhyme with {brief.get('rhyme')}.",
+            "initials": f"Its words must start with the letters {', '.join(spec.initials or '').upper()}, in order.",
+            "sounds": f"Use {' and '.join(spec.sounds)}.",
+        }
+        request = " ".join([instruction(spec, spec.style or "slogan"), *(rules[key] for key in rules if key in brief)])
+        turns = [{"role": "user", "content": request}]
+        prompt = self._tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True) + '"'
+        ids = self._tokenizer(prompt, return_tensors="pt")
+        output = self._model.generate(
+            **ids, do_sample=True, temperature=0.7, max_new_tokens=28, num_return_sequences=LINES
+        )
+        texts = self._tokenizer.batch_decode(output[:, ids.input_ids.shape[1] :], skip_special_tokens=True)
+        return [re.split('["\\n]', text)[0].strip() or "-" for text in texts]

@@ -76,13 +76,17 @@ class Store:
     def load(self, kind: type[T]) -> T:
         values: dict[str, Any] = {}
         for field in fields(kind):
-            stem = f"{kind.name}/{field.name}"
-            if f"{stem}.txt" in self.checksums:
-                values[field.name] = self.verified(f"{stem}.txt").read_bytes().decode().split("\n")[:-1]
-            else:
-                # A plain view: indexing a np.memmap is several times slower.
-                values[field.name] = np.asarray(np.load(self.verified(f"{stem}.npy"), mmap_mode="r"))
+            try:
+                values[field.name] = self._column(f"{kind.name}/{field.name}")
+            except (ValueError, EOFError):
+                raise PackError(f"{self.folder / kind.name} is damaged: build or copy the folder again") from None
         return kind(**values)
+
+    def _column(self, stem: str) -> Any:
+        if f"{stem}.txt" in self.checksums:
+            return self.verified(f"{stem}.txt").read_bytes().decode().split("\n")[:-1]
+        # A plain view: indexing a np.memmap is several times slower.
+        return np.asarray(np.load(self.verified(f"{stem}.npy"), mmap_mode="r", allow_pickle=False))
 
 
 def check_replaceable(folder: Path) -> None:

@@ -36,7 +36,13 @@ def build_pack(
     check_replaceable(out)
     scratch = work or out.resolve().with_name(f".{out.resolve().name}-stages")
     build = _Build(recipe, scratch, jobs, progress)
-    stages = build.run()
+    try:
+        stages = build.run()
+    except InputError:
+        # Mended input would not use these stages.
+        if work is None:
+            shutil.rmtree(scratch, ignore_errors=True)
+        raise
     about = {"name": recipe.name, "over": recipe.over, **Store(build.folder("words")).about}
     with new_store(out, about) as folder:
         for stage in stages:
