@@ -27,6 +27,10 @@ PHONES = (*CONSONANTS, *(vowel + stress for vowel in VOWELS for stress in "012")
 _CODE = {phone: chr(48 + index) for index, phone in enumerate(PHONES)}
 _PHONE = {code: phone for phone, code in _CODE.items()}
 
+HETERONYMS = """bass bow bows close closes content desert deserts dove excuse house lead leads live lives minute
+    object present produce read reads record refuse row rows sow tear tears use uses wind winds wound""".split()
+"""Said in two ways according to their meaning, so a reader may not hear the rhyme that the dictionary finds."""
+
 WINDOWS = ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 3), (3, 3), (3, 4), (4, 4))
 """Letters to the left and right that the guesser looks at. The widest window that it knows decides."""
 _ENDINGS = {"ly": ("L", "IY0"), "less": ("L", "AH0", "S"), "ness": ("N", "AH0", "S"), "ful": ("F", "AH0", "L")}

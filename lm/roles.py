@@ -35,7 +35,7 @@ def cues_of(words: list[str]) -> Array:
     return np.array([_CUES.get(word.lower(), 0) for word in words], dtype=np.uint8)
 
 
-class _Forest:
+class Forest:
     def __init__(self, head: Array, dependency: Array) -> None:
         self.at = np.arange(len(head), dtype=np.int32)
         self.parent = self.at + head
@@ -55,7 +55,7 @@ class _Forest:
 
 
 def find_roles(tag: Array, cue: Array, head: Array, dependency: Array) -> Roles:
-    tree, pos = _Forest(head, dependency), POS_OF[tag]
+    tree, pos = Forest(head, dependency), POS_OF[tag]
     relation = np.where(head != 0, _BASE_RELATION[dependency], 0).astype(np.uint8)
     preposition = tree.from_child(tree.is_a("case") & (cue < _COUNTS), cue)
     linked = tree.is_a("obl", "nmod") & (preposition > 0)
@@ -81,7 +81,7 @@ def find_roles(tag: Array, cue: Array, head: Array, dependency: Array) -> Roles:
     return Roles(heads, np.stack([relation, second]), _usage(tree, tag, pos, cue))
 
 
-def _usage(tree: _Forest, tag: Array, pos: Array, cue: Array) -> Ints:
+def _usage(tree: Forest, tag: Array, pos: Array, cue: Array) -> Ints:
     has, is_a = tree.has, tree.is_a
     obj, particle, clause = has(is_a("obj")), has(is_a("compound:prt")), has(is_a("ccomp"))
     infinitive, adjective = has(is_a("xcomp") & (pos == VERB)), has(is_a("xcomp") & (pos != VERB))

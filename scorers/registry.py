@@ -49,15 +49,21 @@ SLOW = ("coherence", "neural")
 BUILT_IN = (*SCORERS, "neural")
 SOUNDS = ("alliteration", "rhyme", "plosives", "assonance")
 
+# Fitted to model-labelled ratings (docs/benchmarks.md) and rounded. Weights that the fit set to zero keep a little.
 _ALWAYS = {
-    "spec": 1.0, "fluency": 1.2, "dependency": 0.8, "valency": 1.2, "frame": 1.0, "kinship": 0.6, "ties": 1.1,
-    "setting": 1.7, "shape": 2.5, "novelty": 0.1, "topic": 1.2, "focus": 1.5, "cohesion": 0.3, "variety": 2.0,
-    "voice": 0.3, "coherence": 1.5,
+    "spec": 0.6, "fluency": 0.75, "coherence": 0.6, "dependency": 0.4, "valency": 0.95, "frame": 1.3, "kinship": 0.4,
+    "ties": 0.6, "setting": 1.0, "shape": 2.8, "novelty": 0.2, "topic": 1.1, "focus": 1.05, "cohesion": 0.1,
+    "variety": 2.0, "voice": 0.15,
 }  # fmt: skip
-_BY_STYLE: dict[str, dict[str, float]] = {"slogan": {"tone": 1.0}, "plain": {"fluency": 2.5, "valency": 2.0}}
+_BY_STYLE: dict[str, dict[str, float]] = {
+    "slogan": {"tone": 0.4},
+    "proverb": {"spec": 1.1, "coherence": 0.8, "frame": 1.5, "ties": 1.2, "setting": 1.2, "shape": 3.5},
+    "verse": {"spec": 1.3, "fluency": 1, "coherence": 1.1, "valency": 1.4, "frame": 1.8, "setting": 2, "shape": 3.2},
+    "plain": {"fluency": 1.5, "coherence": 1.2, "valency": 1.6, "frame": 1, "setting": 2.5, "shape": 1.7, "tone": 0.4},
+}
 _WHEN_ASKED = {
-    "emotion": 2.2, "color": 2.2, "alliteration": 1.6, "rhyme": 2.8, "plosives": 3.0, "assonance": 1.6, "stress": 1.0,
-    "neural": 5.0,
+    "emotion": 1.8, "color": 1.8, "alliteration": 1.3, "rhyme": 2.2, "plosives": 2.4, "assonance": 1.3, "stress": 0.8,
+    "neural": 4.0,
 }  # fmt: skip
 NEEDS_ITS_KEY = {"emotion": "emotion", "color": "color", "stress": "meter", "neural": "neural"}
 """These have nothing to measure unless the spec sets that key."""
@@ -68,6 +74,9 @@ def choose_weights(style: str, asked: Iterable[str], given: Mapping[str, float])
     weights = _ALWAYS | _BY_STYLE.get(style, {}) | {name: _WHEN_ASKED[name] for name in asked}
     if "emotion" in weights:
         weights.pop("tone", None)
+    if "neural" in weights:
+        # Open text is no longer the weaker space.
+        weights["shape"] /= 2
     idle = [name for name in NEEDS_ITS_KEY if name not in weights]
     return {name: weight for name, weight in (weights | dict(given)).items() if weight and name not in idle}
 

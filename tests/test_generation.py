@@ -29,6 +29,7 @@ SPECS = [
     {"include": ["river", "stone", "carry", "slowly", "green"], "style": "plain"},
     {"include": ["apple"], "characters": {"max": 24}, "end": "!", "case": "upper"},
     {"words": 1},
+    {"include": ["ever after", "tea"]},
     {"words": 2},
     {"template": "Fresh. _. _."},
     {"words": 40, "count": 2},

@@ -6,7 +6,7 @@ import numpy as np
 
 from gengine.generation.request import Request
 from gengine.generation.requirements import Requirement
-from gengine.generation.sites import SiteFinder, Unit, units_of
+from gengine.generation.sites import SiteFinder, Unit, has_room, units_of
 from gengine.generation.splicing import spliced, stacked
 from gengine.lm.grammar import NAME, NOUN, OPEN_TAGS, PARTS_OF_SPEECH, POS_OF, QUESTION, TAG, VERB, usage_id
 from gengine.lm.lexicon import Lexicon
@@ -22,14 +22,14 @@ from gengine.search.arrays import Bools, Floats, best_per_group, noise, top
 
 _DRAFTS = 900
 _DRAFTS_PER_PATTERN = 2
-_DRAFTS_PER_PLAN = 6
+_DRAFTS_PER_PLAN = 8
 # The share of a slot's upside that filling tends to realise, since the best word may not suit its neighbours.
 _UPSIDE_REACHED = 0.7
 # What a rule costs that a pattern's own words break, and that filling must then mend.
 _MENDING_COST = 0.3
 _FAVOURED = 20
 # Sets of slots to open, as bits by rank of doubt: for an ordinary spec, and for one that asks more of its words.
-_OPENINGS = ((0b0, 0b1, 0b10, 0b11), (0b0, 0b1, 0b10, 0b100, 0b1000, 0b11, 0b101, 0b111))
+_OPENINGS = ((0b0, 0b1, 0b10), (0b0, 0b1, 0b10, 0b100, 0b1000, 0b11, 0b101, 0b111))
 _SWAP_RISK = 0.3
 
 
@@ -50,6 +50,8 @@ class Planner:
             (r, [unit for option in r.options for unit in units_of(option, lexicon)]) for r in request.requirements
         ]
         names = [any(POS_OF[lexicon.tag[unit.words[unit.head]]] == NAME for unit in units) for _, units in entries]
+        if len(entries) > 1:
+            promise[~has_room(request, drafts, [units for _, units in entries])] = -np.inf
         # Names and nouns go first: the other words can then be judged by how they go with those.
         for at in sorted(range(len(entries)), key=lambda at: _precedence(lexicon, *entries[at])):
             promise[count_rows(self._is_name[drafts.words]) > sum(names)] = -np.inf

@@ -116,8 +116,8 @@ class Request:
                 raise BadValue(
                     f"{name} must be a function of the line, under a name that no built-in scorer has", "scorers"
                 )
-        for name in self.spec.weights.keys() - set(BUILT_IN) - functions.keys():
-            if name not in installed_scorers():
+        for name in self.spec.weights:
+            if name not in BUILT_IN and name not in functions and name not in installed_scorers():
                 mend = likely_mend(name, [*BUILT_IN, *functions, *installed_scorers()])
                 raise self.spec.where(BadValue(f"unknown scorer; {mend}", "weights", name))
         scorers: dict[str, Scorer[Lines]] = {n: kind(self.goals) for n, kind in SCORERS.items() if n in self.weights}

@@ -20,13 +20,13 @@ from gengine.scorers.registry import SLOW
 from gengine.search.arrays import Floats, Ints, best_per_group, run_starts, top
 
 _POOL = 2000
-_SHORTLIST = 10
+_SHORTLIST = 2
 _REUSE_COST = 0.12
 _SAME_FAMILY_COST = 0.35
 # These say whether a line is good English, whatever the spec's other goals.
 _SOUNDNESS = ("fluency", "dependency", "valency", "shape")
-# A line that shows what the spec asked for may be a little rougher, and one that does not waits.
-_VISIBLE, _GOAL_MET = 0.35, 0.5
+# A line that does not show what the spec asked for waits for a later round.
+_VISIBLE, _GOAL_UNSEEN, _TOPIC_UNSEEN = 0.35, 3.2, 1.2
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Selector:
         soundness = raw[:, [at for at, name in enumerate(battery.names) if name in _SOUNDNESS]].sum(axis=1)
         for goal in (name for name in request.asked if request.weights.get(name, 0) > 0):
             shows = raw[:, battery.names.index(goal)] >= _VISIBLE
-            soundness += _GOAL_MET * np.where(shows, 1, -3) / len(request.asked)
+            soundness -= ~shows * (_TOPIC_UNSEEN if goal == "topic" else _GOAL_UNSEEN / len(request.asked))
         lemmas = request.pack.lemma_number[request.lexicon.lexeme[lines.words]] * request.goals.free[lines.words]
         words, marks, hints = lines.words.tolist(), lines.marks.tolist(), lines.skeletons.hints[lines.group].tolist()
         for row, (length, score) in enumerate(zip(lines.length.tolist(), battery.total(raw).tolist(), strict=True)):

@@ -1,5 +1,6 @@
 """Where in a draft a required entry can stand, and how well."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,9 +9,9 @@ import numpy as np
 from gengine.generation.request import Request
 from gengine.generation.requirements import Option, Requirement
 from gengine.generation.wording import noun_phrase_head
-from gengine.lm.grammar import DEP, NAME, NOUN, POS_OF, REL, TAG, VERB, usage_id
+from gengine.lm.grammar import DEP, NAME, NOUN, POS_OF, REL, TAG, TAGS, VERB, usage_id
 from gengine.lm.lexicon import Lexicon
-from gengine.lm.lines import Lines
+from gengine.lm.lines import Lines, count_rows
 from gengine.lm.operators import AS_CHILD
 from gengine.lm.printed import core
 from gengine.lm.tables import A_NAME, A_NAMES
@@ -96,6 +97,23 @@ def units_of(option: Option, lexicon: Lexicon) -> list[Unit]:
     left = _DETERMINED if tags[0] in _DETERMINERS or POS_OF[tags[head]] == NAME else left
     left = (*_DETERMINED, "case") if tags[0] == TAG["IN"] else left
     return headed(head, (NOUN, NAME), left, ("nmod", "acl", "acl:relcl") if head < len(usual) - 1 else ())
+
+
+def has_room(request: Request, drafts: Lines, entries: list[list[Unit]]) -> Bools:
+    """A quick test that each entry can have a slot to itself, so that early choices do not crowd out later ones."""
+    lexicon = request.lexicon
+    needs: Counter[frozenset[int]] = Counter()
+    # A content word needs a slot of its tag, and a function word needs itself.
+    kind = np.where(lexicon.content, lexicon.tag, len(TAGS) + lexicon.like)
+    for units in entries:
+        heads = [unit.words[unit.head] for unit in units]
+        if not any(unit.insertion or "det" in unit.left for unit in units) and TAG["CD"] not in lexicon.tag[heads]:
+            needs[frozenset(kind[heads].tolist())] += 1
+    room = np.ones(len(drafts), dtype=bool)
+    for kinds in needs:
+        hosts = np.isin(kind, np.array(list(kinds), dtype=int), kind="table")
+        room &= count_rows(hosts[drafts.words]) >= sum(count for other, count in needs.items() if other <= kinds)
+    return room
 
 
 class SiteFinder:

@@ -27,7 +27,7 @@ _KEPT_PER_PATTERN = 3
 PATTERNS, OPEN_TEXT = range(2)
 # The rounds of a page: which space searches, and how sound a line must then be to be taken.
 _ROUNDS = (
-    (PATTERNS, 0.3), (PATTERNS, -0.2), (OPEN_TEXT, -0.5),
+    (PATTERNS, -0.2), (PATTERNS, -0.9), (OPEN_TEXT, -1.3),
     (PATTERNS, -np.inf), (OPEN_TEXT, -np.inf), (OPEN_TEXT, -np.inf),
 )  # fmt: skip
 _RELAXED_ROUNDS = ((OPEN_TEXT, -np.inf), (PATTERNS, -np.inf))

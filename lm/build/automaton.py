@@ -1,15 +1,15 @@
-"""Reads the syntactic automaton and the successor table off the parsed corpus."""
+"""Reads the syntactic automaton off the parsed corpus."""
 
 import numpy as np
 
-from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL, SYMBOL_BITS, Automaton, Successors
+from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL, SYMBOL_BITS, Automaton
 from gengine.lm.build.corpus import Corpus
-from gengine.lm.build.language_model import corpus_tokens
 from gengine.lm.build.patterns import whole_sentences
+from gengine.lm.build.plain_syntax import misleading_words
 from gengine.lm.build.vocabulary import Vocabulary
-from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, NAME, POS_OF, PREPOSITIONS, QUESTION, TAG, VERB
+from gengine.lm.grammar import COMMA, ENDS_SENTENCE, NAME, POS_OF, PREPOSITIONS, QUESTION, TAG
 from gengine.lm.jit import kernel
-from gengine.lm.tables import MARK_WORDS, START
+from gengine.lm.roles import Forest
 from gengine.search.arrays import Array, Bools, Ints, best_per_group, mix, run_starts
 
 _MAX_DEPTH = 4
@@ -17,7 +17,6 @@ _MAX_STATES = 1 << 32 - SYMBOL_BITS
 # Rare edges are mostly the parser's mistakes.
 _WORDS_PER_SIGHTING = 5_000_000
 _EDGES_FROM_ANYWHERE = 12
-_SUCCESSORS = {1: 500, 2: 14}
 
 # What a word tells its head to come, as (bits that it replaces, bits that it sets).
 _SUBJECT, _AUXILIARY, _MARKER, _DETERMINER = 0x7, 0x38, 0xC0, 0x300
@@ -31,17 +30,17 @@ def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
     words, tag = corpus.words, corpus.tag
     inner_marks = corpus.per_line(corpus.mark > COMMA)
     sound = whole_sentences(corpus, words.proposable[corpus.word] | (POS_OF[tag] == NAME)) & (inner_marks == 1)
-    parent = np.arange(len(tag), dtype=np.int32) + corpus.head
+    tree = Forest(corpus.head, corpus.dependency)
     asks = (corpus.mark[corpus.starts[1:] - 1] == QUESTION)[corpus.line]
     is_content = (vocabulary.content[words.lexeme] | (POS_OF[words.tag] == NAME))[corpus.word]
-    sound &= corpus.per_line(_misleading(corpus, parent, is_content, asks)) == 0
+    sound &= corpus.per_line(misleading_words(corpus, tree, is_content, asks)) == 0
     # A subject's `and` is owed from the start, or `the dog` could take a plural verb.
-    joins_subject = _is(corpus, "conj") & _is(corpus, "nsubj")[parent]
-    replaces, sets = _signals(corpus, parent[joins_subject])
-    label = np.where(_is(corpus, "conj"), 64 + tag, corpus.dependency)
-    label[_is(corpus, "root") & asks] = 63
+    joins_subject = tree.is_a("conj") & tree.is_a("nsubj")[tree.parent]
+    replaces, sets = _signals(corpus, tree, tree.parent[joins_subject])
+    label = np.where(tree.is_a("conj"), 64 + tag, corpus.dependency)
+    label[tree.is_a("root") & asks] = 63
     tense = np.select([asks, tag == TAG["VBZ"], tag == TAG["VBD"]], [3, 2, 1]).astype(np.uint8)
-    owed = (_is(corpus, *_COMPLEMENTS) | joins_subject) & (corpus.head < 0)
+    owed = (tree.is_a(*_COMPLEMENTS) | joins_subject) & (corpus.head < 0)
     after = _states(corpus.starts, sound, corpus.head, label, owed, replaces, sets, tense)
     at = np.flatnonzero(sound[corpus.line])
     after = np.where(ENDS_SENTENCE[corpus.mark[at]], 0, mix(after[at], tag[at], corpus.mark[at]))
@@ -89,61 +88,15 @@ def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
     )
 
 
-def _is(corpus: Corpus, *names: str) -> Bools:
-    return np.isin(np.arange(len(DEP)), [DEP[name] for name in names])[corpus.dependency]
-
-
-def _misleading(corpus: Corpus, parent: Ints, content: Bools, asks: Bools) -> Bools:
-    """Words in constructions that no function word announces. With those, almost any string has some parse."""
-    tag, pos = corpus.tag, POS_OF[corpus.tag]
-
-    def has(children: Bools) -> Bools:
-        found = np.zeros(len(tag), dtype=bool)
-        found[parent[children]] = True
-        return found
-
-    def is_a(*names: str) -> Bools:
-        return _is(corpus, *names)
-
-    wh, subject, helper = (tag == TAG["WH"], is_a("nsubj", "nsubj:pass", "expl"), is_a("aux", "aux:pass", "cop"))
-    has_subject, marked, ing = has(subject), has(is_a("mark")), tag == TAG["VBG"]
-    helped = has(helper | (subject & (tag == TAG["CONTR"])))
-    finite = np.isin(tag, [TAG[name] for name in ("VBZ", "VBD", "VBP", "AUX", "CONTR")])
-    announced_time = wh & is_a("advmod") & is_a("advcl")[parent]
-    tests = (
-        wh & ~asks & ~(subject & is_a("acl:relcl")[parent]) & ~announced_time,
-        is_a("obj", "ccomp", "xcomp") & (corpus.head > 0) & ~asks,
-        subject & (corpus.head < 0) & ~has(is_a("expl"))[parent] & ~asks,
-        is_a("acl:relcl") & ~has(subject & wh),
-        is_a("ccomp") & ~(marked & has_subject),
-        is_a("advcl") & ~(marked | has(announced_time) | (ing & ~has_subject)),
-        is_a("advcl") & ~has_subject & ~ing & (tag != TAG["VB"]),
-        is_a("acl") & ~marked & ~ing,
-        is_a("xcomp") & (pos == VERB) & ~marked & ~ing,
-        is_a("conj")
-        & (~has(is_a("cc")) | (~has_subject & (tag != tag[parent]) & ((pos != pos[parent]) | (pos == VERB)))),
-        is_a("obl", "nmod", "obl:unmarked") & ~has(is_a("case")) & content,
-        is_a("case") & (corpus.head < 0),
-        is_a("compound") & (has(is_a("compound")) | (corpus.head != 1) | (tag != TAG["NN"])),
-        is_a("amod") & ((corpus.head > 2) | (corpus.head < 0)),
-        is_a("csubj") | (is_a("iobj") & content),
-        has_subject & ~helped & ~finite,
-        helped & finite & (pos == VERB),
-        subject & (tag == TAG["NN"]) & (tag[parent] == TAG["VBP"]) & ~has(is_a("conj")),
-    )
-    return np.logical_or.reduce(tests)
-
-
-def _signals(corpus: Corpus, joined_subjects: Ints) -> tuple[Array, Array]:
+def _signals(corpus: Corpus, tree: Forest, joined_subjects: Ints) -> tuple[Array, Array]:
     texts = [text.lower() for text in corpus.words.text]
 
-    def spelled(*forms: str) -> Bools:
-        return np.array([text in forms for text in texts])[corpus.word]
+    spelled = corpus.spelled
 
     def ending(*suffixes: str) -> Bools:
         return np.array([text.endswith(suffixes) for text in texts])[corpus.word] & (corpus.tag == TAG["CONTR"])
 
-    subject, aux, det = _is(corpus, "nsubj", "nsubj:pass", "csubj"), _is(corpus, "aux"), _is(corpus, "det")
+    subject, aux, det = tree.is_a("nsubj", "nsubj:pass", "csubj"), tree.is_a("aux"), tree.is_a("det")
     plural = (corpus.tag == TAG["NNS"]) | spelled("we", "you", "they", "these", "those", "many", "both")
     plural[joined_subjects] = True
     clause = _SUBJECT | _AUXILIARY
@@ -162,18 +115,19 @@ def _signals(corpus: Corpus, joined_subjects: Ints) -> tuple[Array, Array]:
             _AUXILIARY,
             _PROGRESSIVE,
         ),
-        (_is(corpus, "aux:pass"), _AUXILIARY, _PASSIVE),
-        (_is(corpus, "cop"), _AUXILIARY, _COPULA),
-        (_is(corpus, "mark"), _MARKER, 0x40),
-        (_is(corpus, "mark") & spelled(*PREPOSITIONS), _MARKER, 0x80),
-        (_is(corpus, "mark") & (corpus.tag == TAG["TO"]), _MARKER, 0xC0),
-        (det | _is(corpus, "nmod:poss"), _DETERMINER, 0x100),
+        (tree.is_a("aux:pass"), _AUXILIARY, _PASSIVE),
+        (tree.is_a("cop"), _AUXILIARY, _COPULA),
+        (tree.is_a("mark"), _MARKER, 0x40),
+        (tree.is_a("mark") & spelled(*PREPOSITIONS), _MARKER, 0x80),
+        (tree.is_a("mark") & (corpus.tag == TAG["TO"]), _MARKER, 0xC0),
+        (det | tree.is_a("nmod:poss"), _DETERMINER, 0x100),
         (det & spelled("a", "an", "every", "each", "another", "this", "that"), _DETERMINER, 0x200),
-        ((det & plural) | (_is(corpus, "nummod") & ~spelled("one")), _DETERMINER, 0x300),
-        (_is(corpus, "case"), 0, _CASE),
-        (_is(corpus, "cc"), 0, _CONJUNCTION),
-        (_is(corpus, "obj"), 0, _FRONTED_OBJECT),
-        (_is(corpus, "expl"), 0, _EXPLETIVE),
+        ((det & plural) | (tree.is_a("nummod") & ~spelled("one")), _DETERMINER, 0x300),
+        (tree.is_a("amod") & spelled("few", "many", "several"), _DETERMINER, 0x300),
+        (tree.is_a("case"), 0, _CASE),
+        (tree.is_a("cc"), 0, _CONJUNCTION),
+        (tree.is_a("obj"), 0, _FRONTED_OBJECT),
+        (tree.is_a("expl"), 0, _EXPLETIVE),
     ]
     replaces, sets = np.zeros((2, len(corpus.word)), dtype=np.int16)
     for applies, replaced, value in rules:
@@ -209,29 +163,3 @@ def _states(
             # A state too deep gets a hash of its own, and so is pruned as rare.
             states[at] = state if depth <= _MAX_DEPTH else -at
     return states
-
-
-def build_successors(corpus: Corpus) -> Successors:
-    token, mark = corpus_tokens(corpus), corpus.mark
-    opens = np.roll(ENDS_SENTENCE[mark], 1)
-    opens[corpus.starts[:-1]] = True
-    marked = np.roll(MARK_WORDS.astype(np.uint16)[mark], 1)
-    last = np.where(opens, START, np.where(marked, marked, np.roll(token, 1))).astype(np.int64)
-    earlier = np.where(marked, np.roll(token, 1), np.roll(last, 1))
-    floor = 1 + len(token) // 12_000_000
-    rows = []
-    for size, contexts in ((1, last), (2, np.where(opens, -1, earlier << 16 | last))):
-        pairs, counts = np.unique(contexts[contexts >= 0] << 16 | corpus.word[contexts >= 0], return_counts=True)
-        run = np.cumsum(run_starts(pairs >> 16)) - 1
-        totals = np.bincount(run, counts)[run]
-        sure = np.flatnonzero((counts >= floor) & (totals >= floor * size**2) & corpus.words.proposable[pairs & 0xFFFF])
-        kept = sure[best_per_group(run[sure], counts[sure], _SUCCESSORS[size])]
-        rows.append((pairs[kept], -np.log10(counts[kept] / totals[kept])))
-    pairs, surprise = map(np.concatenate, zip(*rows, strict=True))
-    first = np.flatnonzero(run_starts(pairs >> 16))
-    return Successors(
-        (pairs[first] >> 16).astype(np.uint32),
-        np.append(first, len(pairs)).astype(np.uint32),
-        pairs.astype(np.uint16),
-        np.minimum(np.rint(surprise * Successors.steps_per_decade), 255).astype(np.uint8),
-    )

@@ -58,6 +58,10 @@ class Corpus:
         known = (head > 0) & (child > 0)
         return head[known], self.roles.relations[layer, at][known], child[known]
 
+    def spelled(self, *forms: str) -> Bools:
+        """Which words have one of these lower-case spellings."""
+        return np.array([text.lower() in forms for text in self.words.text])[self.word]
+
     def per_line(self, values: Array) -> Array:
         """Sums over each line's words."""
         return np.add.reduceat(values, self.starts[:-1], dtype=np.int32 if values.dtype == bool else None)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gengine.errors import InputError
 from gengine.lm.build.associations import spread_associations
-from gengine.lm.build.automaton import build_automaton, build_successors
+from gengine.lm.build.automaton import build_automaton
 from gengine.lm.build.card import write_card
 from gengine.lm.build.corpus import Corpus, join_shards
 from gengine.lm.build.knowledge import FromEnglishPack, FromLexicons, Knowledge
@@ -19,6 +19,7 @@ from gengine.lm.build.patterns import MAX_WORDS, choose_patterns, record_lines
 from gengine.lm.build.recipe import Recipe
 from gengine.lm.build.recurrent import train_recurrent
 from gengine.lm.build.shards import Shard, parse_sources
+from gengine.lm.build.successors import build_successors
 from gengine.lm.build.vectors import build_vectors
 from gengine.lm.build.vocabulary import Vocabulary, choose_vocabulary
 from gengine.lm.morphology import Morphology

@@ -17,6 +17,7 @@ from gengine.generation.spec.values import Size
 from gengine.generation.wording import Exclusion
 from gengine.lm.lexicon import Lexicon, Speller
 from gengine.lm.lines import Lines
+from gengine.lm.phonetics import HETERONYMS
 from gengine.lm.printed import fold
 from gengine.lm.tables import A_NAME, A_NAMES
 from gengine.lm.traits import letter_set, spelling_of
@@ -138,16 +139,22 @@ class Rules:
         if self._surroundings.spent:
             lemma = lexicon.pack.lemma_number[lexicon.lexeme]
             spent = lemma[[word for text in self._surroundings.spent for word in lexicon.pack.find(text)]]
-            yield (
-                "lines",
-                ~(np.isin(lemma, spent) & lexicon.content)
-                | (lemma == 0)
-                | (np.arange(len(lemma)) >= lexicon.first_typed),
-            )
+            fresh = ~(np.isin(lemma, spent) & lexicon.content) | (lemma == 0)
+            fresh[self._required_words] = True
+            yield "lines", fresh
+
+    @cached_property
+    def _required_words(self) -> list[int]:
+        return [word for r in self._requirements for option in r.options for words in option for word in words]
 
     def _surely_pronounced(self) -> Bools:
         """A promise about sound cannot rest on a guess, except for the words that the user typed."""
         return np.append(self._lexicon.pack.surely_pronounced, np.ones(len(self._lexicon.typed), dtype=bool))
+
+    def _fit_to_rhyme(self) -> Bools:
+        fit = self._surely_pronounced()
+        fit[[word for text in HETERONYMS for word in self._lexicon.pack.find(text)]] = False
+        return fit
 
     def _vocabulary(self, vocabulary: Vocabulary) -> Bools:
         pack, spelling = self._lexicon.pack, self._lexicon.trait("spelling")
@@ -156,8 +163,7 @@ class Rules:
             listed = spelling[top(np.where(counts > 0, counts, -np.inf), vocabulary.top)]
         else:
             listed = np.array([spelling_of(word) for word in vocabulary.words], dtype=spelling.dtype)
-        required = [word for r in self._requirements for option in r.options for words in option for word in words]
-        allowed = np.isin(spelling, np.concatenate([listed, spelling[required]]))
+        allowed = np.isin(spelling, np.concatenate([listed, spelling[self._required_words]]))
         allowed[[A_NAME, A_NAMES]] = True
         return allowed
 
@@ -184,7 +190,7 @@ class Rules:
         rhyme = lexicon.trait("rhyme")
         sounds = np.unique(rhyme[common].astype(np.int64) << 16 | lexicon.trait("rhyme_onset")[common]) >> 16
         sounds, onsets = np.unique(sounds, return_counts=True)
-        return np.isin(rhyme, sounds[onsets >= _MIN_RHYMES]) & lexicon.content
+        return np.isin(rhyme, sounds[onsets >= _MIN_RHYMES]) & lexicon.content & self._fit_to_rhyme()
 
     def _rhymes(self, rhyme: Rhyme) -> Bools:
         trait, rhymes = self._lexicon.trait, np.zeros(len(self._lexicon), dtype=bool)
@@ -198,7 +204,7 @@ class Rules:
             start = self._lexicon.first_typed if variant else 0
             rhymes[start:] |= found[start:]
         rhymes[self._lexicon.pack.compounds.get(fold(rhyme.word), [])] = False
-        return rhymes & self._surely_pronounced() & (trait("spelling") != spelling_of(rhyme.word))
+        return rhymes & self._fit_to_rhyme() & (trait("spelling") != spelling_of(rhyme.word))
 
     def _word_counts(self) -> Iterator[WordCount]:
         spec = self._spec

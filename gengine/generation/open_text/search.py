@@ -17,7 +17,7 @@ from gengine.search.arrays import Floats, Ints
 
 _LENGTHS = 3
 _DRY_RUNS_BEFORE_LENIENCE = 2
-_WEIGHTS = {"grammar": 0.8, "arcs": 0.8, "fluency": 0.6}
+_WEIGHTS = {"grammar": 0.8, "arcs": 0.8, "fluency": 1.1}
 _APPEAL = 1.5
 
 
@@ -36,21 +36,21 @@ class OpenTextSearch:
     def run(self, appeal: Floats, beam: int, lap: int, removed: Counter[str]) -> tuple[Lines, Ints]:
         """Whole lines, and the strand of each. Each `lap` gives others."""
         request = self._request
-        count = int(np.clip(request.spec.count * 2 // 3, 3, 24))
+        neural = "neural" in request.weights
+        count = int(np.clip(request.spec.count * (4 if neural else 2) // 3, 3, 24))
         strands = self._strands(count, lap)
         if self._lookahead is None or self._dry_runs == _DRY_RUNS_BEFORE_LENIENCE:
             self._lookahead = Lookahead(request, lenient=self._dry_runs > 0)
         # With only a word or two to choose, all the variety has to come from those.
         spread = 5 if strands.gaps.max() <= 2 else 1
         space = OpenTextSpace(request, strands, self._lookahead, _APPEAL * appeal, 4 + beam // 8, spread)
+        flavour = min(0.5 + 0.2 * lap, 1.5) * (6 if neural else 1)
         fluency = request.scorers.get("fluency")
         guides: dict[str, Any] = {
             "fluency": NextWord(fluency if isinstance(fluency, Fluency) else Fluency(request.goals)),
             "grammar": Grammar(),
             "arcs": NewArcs(request),
-            "freshness": Freshness(
-                request, _APPEAL * appeal, min(0.5 + 0.2 * lap, 1.5), (request.spec.seed + lap * 7919) % 2**63
-            ),
+            "freshness": Freshness(request, _APPEAL * appeal, flavour, (request.spec.seed + lap * 7919) % 2**63),
             **{f"pace {at}": Pace(total) for at, total in enumerate(request.rules.totals)},
             **{name: scorer for name, scorer in request.scorers.items() if isinstance(scorer, Echo)},
         }
@@ -59,7 +59,7 @@ class OpenTextSearch:
         }
         width = max(beam * 2 // count, beam // 6, 2) * (1 + min(lap, 2) * (request.spec.count <= 20))
         # Every line in the beam costs a neural model a pass.
-        width = max(beam // count, 2) if "neural" in request.weights else width
+        width = max(beam // count, 2) if neural else width
         found = beam_search(
             space, Battery(guides, weights), [*request.rules.all, request.rules.room], width=width * spread
         )

@@ -11,7 +11,7 @@ from gengine.generation.open_text.reader import Reader
 from gengine.generation.open_text.state import OpenLines, add_arcs
 from gengine.generation.request import Request
 from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES
-from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, PREPOSITIONS, REL
+from gengine.lm.grammar import DEP, ENDS_SENTENCE, PREPOSITIONS, REL
 from gengine.lm.lines import Lines
 from gengine.lm.tables import GAP
 from gengine.scorers.coherence import Coherence
@@ -21,13 +21,12 @@ from gengine.search.arrays import Array, Bools, Floats, Ints, best_per_group, ex
 from gengine.search.protocols import Expansion
 
 _LOOKAHEAD_WEIGHT = 0.7
-_USAGE_WEIGHT = 2.0
+_USAGE_WEIGHT = 3.5
 _NEURAL_WEIGHT = 4.0
 _COHERENCE_WEIGHT = 1.4
 _EDGES_PER_WORD = 2
-# The easy ways to go on, which an n-gram model would take every time: lists, and nouns piled on nouns.
-_DEPENDENCY_COSTS = np.array([{"compound": 1.2, "cc": 0.4, "nmod": 0.2}.get(name, 0) for name in DEP])
-_COMMA_COST = 0.2
+# The easy ways to go on, which an n-gram model would take every time: nouns piled on nouns, and one more preposition.
+_DEPENDENCY_COSTS = np.array([{"compound": 1.5, "nmod": 0.5, "obl": 0.6}.get(name, 0) for name in DEP])
 
 
 class OpenTextSpace:
@@ -106,7 +105,7 @@ class OpenTextSpace:
                 + automaton.choice[edge]
                 + _USAGE_WEIGHT * usage_values(lexicon, word, automaton.usage[edge])
             )
-        gain -= _DEPENDENCY_COSTS[automaton.dependency[edge]] + _COMMA_COST * (automaton.mark[edge] == COMMA)
+        gain -= _DEPENDENCY_COSTS[automaton.dependency[edge]]
         forced = odds * ways < BY_TAG
         if self._reader:
             likelihood, after_word = self._reader.read(batch, column, proposals.rows, proposals.words)
