@@ -79,15 +79,15 @@ class Writer:
     def _page(self, size: int, sources: tuple[Iterator[Round], Iterator[Round]], relaxed: bool) -> list[Line]:
         """Either space stands in for the other once that is used up."""
         page: list[Line] = []
-        if "neural" in self.request.weights and size:
-            # The model's own lines are its best, so they compete from the first round.
+        if (neural := "neural" in self.request.weights) and size:
+            # The model's own lines compete from the first round, and each further round would take seconds.
             next(sources[OPEN_TEXT])()
         for space, standard in _RELAXED_ROUNDS if relaxed else _ROUNDS:
             if len(page) == size:
                 break
             if search := next(sources[space], None) or next(sources[1 - space], None):
                 search()
-            page += self._selector.take(size - len(page), standard)
+            page += self._selector.take(size - len(page), -np.inf if neural else standard)
             page += self._selector.take_similar(size - len(page)) if relaxed else []
         return page
 

@@ -63,6 +63,8 @@ class Freshness(StepScorer[OpenLines]):
 
     def __init__(self, request: Request, appeal: Floats, flavour: float, seed: int) -> None:
         self._lexicon, self._appeal, self._flavour, self._seed = request.lexicon, appeal, flavour, seed
+        # Strands part ways at their first words. A neural model's own preferences take more overcoming.
+        self._opening = (16, 4) if "neural" in request.weights else (2, 2)
         self._lemma = request.pack.lemma_number[request.lexicon.lexeme] * request.lexicon.content
         self._required = (
             np.isin(self._lemma, self._lemma[request.goals.required > 0])
@@ -79,7 +81,9 @@ class Freshness(StepScorer[OpenLines]):
         repeats += 0.35 * count_rows(same)
         if last:
             repeats += 2.0 * (count_rows(same[:, 1:] & (tokens[:, :-2] == tokens[:, -2:-1])) + same[:, -1])
-        flavour = self._flavour * noise(batch.strand, tokens[:, -1], self._seed) * (2 if last < 2 else 1)
+        flavour = (
+            self._flavour * noise(batch.strand, tokens[:, -1], self._seed) * (self._opening[last] if last < 2 else 1)
+        )
         return self._appeal[words] - repeats + flavour, memory
 
 

@@ -44,7 +44,7 @@ class OpenTextSearch:
         # With only a word or two to choose, all the variety has to come from those.
         spread = 5 if strands.gaps.max() <= 2 else 1
         space = OpenTextSpace(request, strands, self._lookahead, _APPEAL * appeal, 4 + beam // 8, spread)
-        flavour = min(0.5 + 0.2 * lap, 1.5) * (6 if neural else 1)
+        flavour = min(0.5 + 0.2 * lap, 1.5)
         fluency = request.scorers.get("fluency")
         guides: dict[str, Any] = {
             "fluency": NextWord(fluency if isinstance(fluency, Fluency) else Fluency(request.goals)),
