@@ -142,3 +142,9 @@ def test_a_closed_pipe_ends_quietly():
         assert process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_commas_in_flags(run):
+    assert "Acme, Inc." in run("generate", "--include", "Acme, Inc.", "--count", 1).out
+    line = run("generate", "--include", "tea,morning", "--count", 1).out.lower()
+    assert ("tea" in line, "morning" in line, "tea,morning" in line) == (True, True, False)

@@ -163,3 +163,16 @@ def test_guessed_pronunciations_are_shown_and_can_be_overridden():
     lines = gengine.generate(spec)
     assert not lines.notes
     assert not any(checker.violations(line.text, spec) for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("template", "keys", "text"),
+    [
+        ("Why _", {"end": "?", "include": ["U.S."], "characters": 9}, "Why U.S.?"),
+        ("Try _", {"include": ["Yahoo!"], "characters": 10}, "Try Yahoo!"),
+        ("an _ a day", {"positions": {2: "pear"}}, "A pear a day."),
+        ("Fish & _", {"include": ["chips"], "words": 2}, "Fish & chips."),
+    ],
+)
+def test_marks_and_articles_round_typed_words(template, keys, text):
+    assert [line.text for line in gengine.generate(keys, template=template)] == [text]

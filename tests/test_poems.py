@@ -1,5 +1,7 @@
 from itertools import combinations
 
+import pytest
+
 import gengine
 from tests import checker
 
@@ -30,3 +32,18 @@ def test_a_poem_can_be_scored():
     good, bad = gengine.score(spec, ["Dogs like day.\nCats like hay.", "Dogs like day.\nCats like fresh fish."])
     assert not good.violations
     assert [violation.partition(":")[0] for violation in bad.violations] == ["rhyme_scheme", "words"]
+
+
+def test_required_entries_spread_over_the_lines_that_have_room():
+    (poem,) = gengine.generate(lines=2, include=["green tea", "fresh milk"], words=3, count=1)
+    assert not checker.violations(poem.text, {"include": ["green tea", "fresh milk"], "words": 6})
+
+
+def test_an_earlier_line_rhymes_with_a_later_fixed_ending():
+    (poem,) = gengine.generate(lines=[{}, {"template": "... the sea"}], rhyme_scheme="AA", count=1)
+    assert not checker.violations(poem.text.split("\n")[0], {"rhyme": "sea"})
+
+
+def test_rhymes_that_disagree_name_the_line():
+    with pytest.raises(gengine.NotFound, match="line 2, to rhyme with blue"):
+        gengine.generate(lines=[{"text": "The sky is blue"}, {"rhyme": "cloud"}], rhyme_scheme="AA", count=1)

@@ -31,6 +31,7 @@ def test_yaml_words_stay_words(write):
         ("\ufeff# A comment\r\n\r\nword-length: {Max: 6}\r\n", {"word_length": {"max": 6}}),
         ("meter: iambic pentameter", {"meter": "x/x/x/x/x/"}),
         ("include:\xa0[tea.]", {"include": ["tea"]}),
+        ("exclude:\n  - tea, coffee\navoid_letters: a and e", {"exclude": ["tea", "coffee"], "avoid_letters": "ae"}),
         ("", {}),
     ],
 )
@@ -52,6 +53,10 @@ def test_specs_are_read_as_meant(write, loose, strict):
         ("count: 1e9", "from 1 to 100,000"),
         ("include: [tea", "spec.yaml:1: not valid YAML"),
         ("- tea", "a spec is a mapping"),
+        ("include: #1 coffee", "comment"),
+        ("include: [1,000 cups]", "splits a number"),
+        ("exclude: banned.txt", "looks like a file"),
+        ("unlike: used.txt", "cannot read .*used.txt"),
         ("version: 2", "upgrade"),
         ("pronounce: {Zyntra: Z IH N T R AH0}", "add its stress"),
         ("unlike: {file: missing.txt}", "cannot read .*missing.txt"),

@@ -5,10 +5,10 @@ from argparse import Namespace
 from typing import Any
 
 from gengine.cli.arguments import LIST_FLAGS, VALUE_FLAGS
+from gengine.generation.spec.values import listed
 from gengine.generation.spec.yaml_reader import Document
 
 _YAML = re.compile(r"\{.*:.*\}|\[.*\]", re.DOTALL)
-_MAPPINGS = ("weights", "positions", "pronounce", "placeholders")
 
 
 def spec_keys(arguments: Namespace) -> dict[str, Any]:
@@ -21,7 +21,15 @@ def spec_keys(arguments: Namespace) -> dict[str, Any]:
         keys["unlike"] = {"file": keys["unlike"]}
     for key in (key for key in LIST_FLAGS if given[key]):
         values = [read(key, value) for value in given[key]]
-        # `--include coffee, morning` and `--include coffee,morning` mean two words.
-        whole = len(values) == 1 and (key in _MAPPINGS or not isinstance(values[0], dict))
-        keys[key] = values[0] if whole else [value.rstrip(",") if isinstance(value, str) else value for value in values]
+        if key == "include":
+            keys[key] = [entry for value in values for entry in _entries(value)]
+        else:
+            keys[key] = values[0] if len(values) == 1 else values
     return keys
+
+
+def _entries(value: Any) -> list[Any]:
+    """`coffee,morning` and `coffee, morning` are two entries; `Acme, Inc.` is one."""
+    if not isinstance(value, str):
+        return value if isinstance(value, list) else [value]
+    return list(listed(value, str.strip, 1000)) if value.islower() or ", " not in value else [value]

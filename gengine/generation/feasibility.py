@@ -8,7 +8,6 @@ import numpy as np
 
 from gengine.errors import Unsatisfiable
 from gengine.generation.constraints.sizes import Total, WordCount
-from gengine.generation.constraints.words import WordRule
 from gengine.generation.request import Request
 from gengine.generation.requirements import Requirement
 from gengine.generation.spec.keys import MAX_WORDS
@@ -85,15 +84,15 @@ def _check_words(request: Request) -> None:
             ["meter", "syllables"], f"the meter has {rules.meter.length} syllables, and syllables asks for {size}"
         )
     real = request.lexicon.trait("spelling") > 0
-    for rule in [*rules.at_position, WordRule("", real.copy())]:
-        for others in (
-            chosen for size in range(len(rules.anywhere) + 1) for chosen in combinations(rules.anywhere, size)
-        ):
-            if not np.logical_and.reduce([real, rule.allowed, *(other.allowed for other in others)]).any():
-                keys = [other.name for other in (rule, *others) if other.name]
-                raise _clash(
-                    keys, "the pack has no word that fits" + (f" position {rule.position}" if rule.position else "")
-                )
+    for position in dict.fromkeys([None, *(rule.position for rule in rules.at_position)]):
+        applying = [rule for rule in rules.at_position if rule.position == position] + rules.anywhere
+        if not np.logical_and.reduce([real, *(rule.allowed for rule in applying)]).any():
+            sets = (chosen for size in range(1, len(applying) + 1) for chosen in combinations(applying, size))
+            culprits = next(s for s in sets if not np.logical_and.reduce([real, *(rule.allowed for rule in s)]).any())
+            keys = [rule.name for rule in culprits]
+            if any(key.startswith("rhyme") for key in keys):
+                raise _clash(keys, "the pack has no such rhyme; try another word, or rhyme: {with: WORD, kind: slant}")
+            raise _clash(keys, "the pack has no word that fits" + (f" position {position}" if position else ""))
 
 
 def _can_place(requirement: Requirement, allowed: Bools) -> bool:

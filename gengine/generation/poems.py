@@ -12,6 +12,7 @@ from gengine.generation.request import Request
 from gengine.generation.results import Line
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Required, Rhyme
+from gengine.generation.spec.template import ONE, SOME
 from gengine.generation.wording import holds
 from gengine.generation.writer import PAGE, Writer
 from gengine.lm.lexicon import Speller
@@ -34,6 +35,12 @@ def line_spec(poem: Spec, own: Mapping[str, Any]) -> Spec:
 def rhyme_partners(poem: Spec, index: int) -> list[int]:
     scheme = poem.rhyme_scheme or "-" * len(poem.lines)
     return [at for at, letter in enumerate(scheme) if letter == scheme[index] != "-" and at != index]
+
+
+def _has_bound_ending(line: Spec) -> bool:
+    return bool(
+        line.rhyme or -1 in line.positions or (line.template and line.template.pieces[-1].text not in (ONE, SOME))
+    )
 
 
 class PoemWriter:
@@ -81,7 +88,7 @@ class PoemWriter:
             try:
                 page.append(self._poem(written + failures))
                 written += 1
-            except (NotFound, Unsatisfiable) as error:
+            except NotFound as error:
                 failures, reason = failures + 1, error
             if len(page) == PAGE:
                 yield sorted(page, key=lambda poem: -poem.score)
@@ -94,11 +101,13 @@ class PoemWriter:
 
     def _poem(self, attempt: int) -> Line:
         texts, lines = dict(self._given), []
-        homes = {
-            entry: places[(attempt + at * 2) % len(places)] for at, (entry, places) in enumerate(self._homes.items())
-        }
-        # A line with a rhyme of its own goes first, so that its partners follow it.
-        for at in sorted(self._open, key=lambda at: self._open[at].rhyme is None):
+        homes: dict[Required, int] = {}
+        for entry, places in self._homes.items():
+            # Each entry goes to the emptiest line, starting from a different one in each poem.
+            turn = attempt % len(places)
+            homes[entry] = min(places[turn:] + places[:turn], key=list(homes.values()).count)
+        # A line whose ending is already bound goes first, so that its partners can rhyme with it.
+        for at in sorted(self._open, key=lambda at: not _has_bound_ending(self._open[at])):
             spec = self._open[at]
             spec = replace(spec, include=(*spec.include, *(entry for entry, home in homes.items() if home == at)))
             lines.append(self._line(spec, at, texts, attempt))
@@ -123,7 +132,12 @@ class PoemWriter:
         rhymes = tuple(Rhyme(word, kind) for word in endings)
         surroundings = Surroundings(rhymes, bool(partners) and not rhymes and not spec.rhyme, (*used, *reserved))
         request = Request(spec, self._functions, surroundings=surroundings)
-        return next(Writer(request).pages())[0]
+        try:
+            return next(Writer(request).pages())[0]
+        except Unsatisfiable as error:
+            # Other lines would leave other choices, so this proves nothing about the poem.
+            after = f", to rhyme with {' and '.join(endings)}" if endings else ""
+            raise NotFound(f"no word fitted {' and '.join(error.keys)} in line {index + 1}{after}") from None
 
     @cached_property
     def _speller(self) -> Speller:

@@ -15,7 +15,7 @@ from gengine.lm.traits import is_vowel_sound
 from gengine.search.arrays import Ints
 
 _SMALL_WORDS = frozenset("a an the and but or nor as at by for in of on to".split())
-_OWN_MARKS = tuple(",.!?;:…")
+_PAUSES = (",", ";", ":")
 
 
 class Printer:
@@ -23,9 +23,19 @@ class Printer:
         self._lexicon, self._case, self._verbatim = lexicon, spec.case, verbatim
         self.ending = {"auto": None, "none": ""}.get(spec.end, spec.end)
         """What replaces a line's own closing mark, if anything does."""
+        self._after = [*MARKS, self.ending or ""]
+        self._typed_widths = np.array(
+            [[len(_mark_after(reading.text, mark)) for mark in self._after] for reading in lexicon.typed]
+        )
+        self.spared = int(
+            (np.array([len(mark) for mark in self._after]) - self._typed_widths.reshape(-1, len(self._after))).max(
+                initial=0
+            )
+        )
+        """The most characters of a mark that a typed word can make needless."""
         self.takes_mark = np.ones(len(lexicon), dtype=bool)
-        """False for a word that was typed with a mark of its own, such as `Yahoo!`."""
-        self.takes_mark[lexicon.first_typed :] = [not reading.text.endswith(_OWN_MARKS) for reading in lexicon.typed]
+        """False for a word that was typed with a pause of its own, as in `yes, please`."""
+        self.takes_mark[lexicon.first_typed :] = [not reading.text.endswith(_PAUSES) for reading in lexicon.typed]
         pack = lexicon.pack
         articles = [[word for word in pack.find(text) if pack.tag[word] == TAG["DT"]] for text in ("a", "an")]
         self._articles = (articles[0][0], articles[1][0]) if all(articles) else None
@@ -39,6 +49,16 @@ class Printer:
             words[row, column] = np.where(self.takes_an[words[row, column + 1]], an, a)
         return words
 
+    def mark_widths(self, lines: Lines) -> Ints:
+        """The characters that each word's mark takes in print."""
+        marks = lines.marks.copy()
+        if self.ending is not None:
+            marks[np.arange(len(lines)), lines.length - 1] = len(MARKS)
+        widths = np.array([len(mark) for mark in self._after])[marks]
+        if (typed := lines.words >= self._lexicon.first_typed).any():
+            widths[typed] = self._typed_widths[lines.words[typed] - self._lexicon.first_typed, marks[typed]]
+        return widths
+
     def texts(self, lines: Lines) -> list[str]:
         rows = zip(lines.words.tolist(), lines.marks.tolist(), lines.length.tolist(), strict=True)
         return [self.text(words[:length], marks[:length]) for words, marks, length in rows]
@@ -50,7 +70,7 @@ class Printer:
             text = "_" if word == GAP else self._lexicon.text(word)
             text = text if word in self._verbatim else self._cased(text, opens, at == len(words))
             after = self.ending if at == len(words) and self.ending is not None else MARKS[mark]
-            printed.append(text + after if self.takes_mark[word] else text)
+            printed.append(text + _mark_after(text, after))
             opens = bool(ENDS_SENTENCE[mark])
         return " ".join(printed)
 
@@ -69,3 +89,9 @@ class Printer:
 
 def _capitalized(text: str) -> str:
     return re.sub(r"\w", lambda first: first.group().upper(), text, count=1)
+
+
+def _mark_after(word: str, mark: str) -> str:
+    """`Inc.` and `Yahoo!` need no full stop, but do take a question mark."""
+    said = word.endswith((mark, *_PAUSES)) or (mark == "." and word.endswith(("!", "?", "…")))
+    return "" if said else mark

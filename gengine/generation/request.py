@@ -51,6 +51,8 @@ class Request:
         surroundings: Surroundings = ALONE,
     ) -> None:
         """`also_typed` are the words of a line to be scored; they take the last numbers of the lexicon."""
+        if not isinstance(functions, Mapping):
+            raise BadValue("expected a mapping of names to functions", "scorers")
         if spec.template and spec.template.pieces[-1].mark and spec.end == "auto":
             spec = replace(spec, end=MARKS[spec.template.pieces[-1].mark].strip())
         self.spec, self.pack = spec, load_pack(spec.pack)

@@ -44,7 +44,10 @@ def score(spec: SpecLike, texts: str | Iterable[str], *, scorers: Scorers = None
     loaded = load_spec(spec, **keys)
     loaded = replace(loaded, weights=dict(loaded.weights) | _NEED_A_PATTERN)
     judge = _score_poem if loaded.lines else _score_line
-    results = [judge(loaded, _checked(text), scorers) for text in ([texts] if isinstance(texts, str) else texts)]
+    results = [
+        judge(loaded, _checked(text), scorers)
+        for text in (texts if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts])
+    ]
     return results[0] if isinstance(texts, str) else results
 
 

@@ -50,7 +50,7 @@ class Writer:
         self.shortfall: str | None = None
         self.notes = request.notes
         self._beam = request.spec.search.get("beam", DEFAULT_BEAM)
-        self._open_text = OpenTextSearch(request, possible_outlines(request))
+        self._open_text = OpenTextSearch(request, possible_outlines(request), self._beam)
         self._selector = Selector(request)
         self._removed: Counter[str] = Counter()
 
@@ -60,6 +60,7 @@ class Writer:
         sources = self._pattern_rounds(), self._open_text_rounds()
         while delivered < wanted:
             size = min(PAGE, wanted - delivered)
+            self._open_text.renew_effort()
             page = self._page(size, sources, relaxed)
             # Once varied lines grow scarce, lines that are more alike are better than none.
             if not relaxed and len(page) < (size if size == wanted - delivered else size // 4):
@@ -126,16 +127,15 @@ class Writer:
 
     def _write(self, lap: int) -> None:
         request = self.request
-        lines, strands = self._open_text.run(request.appeal - self._selector.wear(), self._beam, lap, self._removed)
-        if len(lines):
-            self._selector.offer(
-                lines, request.search_battery.begin(lines).raw, f"open text {lap}", strands, len(lines)
-            )
+        found = self._open_text.run(request.appeal - self._selector.wear(), lap, self._removed)
+        if found and len(lines := found[0]):
+            raw = request.search_battery.begin(lines).raw
+            self._selector.offer(lines, raw, f"open text {lap}", found[1], len(lines))
 
     def _advice(self) -> str:
         removed = self._removed + self._selector.removed
         del removed["a/an"]
         if not removed:
-            return "the pack has few lines of this shape; allow more words, or raise search: {beam: N}"
+            return "the spec leaves few words to choose; open more of the line, or allow more words"
         name, candidates = removed.most_common(1)[0]
         return f"{name} removed the most candidates ({candidates:,}); {_RELAX.get(name, 'loosen or drop it')}"

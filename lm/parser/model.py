@@ -123,4 +123,6 @@ def load_parser(folder: Path = ENGLISH) -> Parser:
 
 def parse(text: str, model: str | Path | None = None) -> list[Sentence]:
     """The sentences of `text`, each a list of tokens with lemmas, tags, heads, relations and offsets."""
+    if not isinstance(text, str):
+        raise InputError(f"parse takes one text as a string, not {type(text).__name__}")
     return load_parser(Path(model) if model else ENGLISH).parse(text)

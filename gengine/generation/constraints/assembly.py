@@ -58,7 +58,8 @@ class Rules:
         self.anywhere = [WordRule(name, allowed) for name, allowed in self._word_masks()]
         self.at_position = list(self._position_rules())
         self.word_counts = list(self._word_counts())
-        self.meter = Meter(spec.meter, spec.syllables, lexicon) if spec.meter else None
+        may_end = np.logical_and.reduce([self.allowed, *(r.allowed for r in self.at_position if r.position == -1)])
+        self.meter = Meter(spec.meter, spec.syllables, lexicon, self.allowed, may_end) if spec.meter else None
         self.totals = list(self._totals(printer))
         self.room = Room([min(map(len, requirement.options)) for requirement in requirements])
         self.of_spec: list[Constraint[Lines]] = [*self.anywhere, *self.at_position, *self.word_counts, *self.totals]
@@ -109,6 +110,8 @@ class Rules:
             for requirement in self._requirements
             for option in requirement.options
             for words in (option if requirement.position and requirement.position + 1 in fixed else option[:-1])
+            # A template's article that comes in both forms must still agree.
+            if len({self._lexicon.text(word).lower() for word in words}) == 1
             for word in words
         ]
 
@@ -227,10 +230,10 @@ class Rules:
 
         if spec.characters:
             values = trait("characters")
-            characters = Characters("characters", spec.characters, values, self.usable, counts, owed(values))
-            characters.ending, characters.takes_mark = printer.ending, printer.takes_mark
-            yield characters
+            yield Characters(printer, spec.characters, values, self.usable, counts, owed(values))
         values = trait("syllables")
+        # Words of one syllable fit any meter, so a line in meter has more of them than usual.
+        counts = counts * (1 + 1.5 * (values[: len(counts)] == 1)) if self.meter else counts
         if spec.syllables:
             yield Total("syllables", spec.syllables, values, self.usable, counts, owed(values))
         if self.meter and self.meter.length not in (spec.syllables, Size()):

@@ -10,9 +10,7 @@ from gengine.lm.lexicon import Lexicon
 from gengine.lm.lines import Lines
 from gengine.lm.tables import GAP, PAD
 from gengine.lm.traits import spelling_of
-from gengine.search.arrays import Bools
-
-_LONGEST_WORD = 8
+from gengine.search.arrays import Array, Bools, Ints
 
 
 def beats_of(meter: str) -> int:
@@ -26,7 +24,8 @@ class Meter:
 
     name = "meter"
 
-    def __init__(self, meter: str, syllables: Size | None, lexicon: Lexicon) -> None:
+    def __init__(self, meter: str, syllables: Size | None, lexicon: Lexicon, allowed: Bools, may_end: Bools) -> None:
+        """`may_end` marks the words that can be last, which a rhyme may cut down to a few shapes."""
         self.length = syllables or Size()
         self.length = self.length if meter in FEET else Size(len(meter), len(meter))
         last = min(self.length.max, MAX_METER_SYLLABLES)
@@ -43,16 +42,28 @@ class Meter:
         self.starts = np.array(starts, dtype=np.uint64)[shape_of]
         """For each word, the syllables on which it can start."""
         self.starts &= np.uint64((2 << last) - 1) >> self._syllables
+        self._in_gap, self._in_last_gap = self._shapes(allowed), self._shapes(allowed & may_end)
+
+    def _shapes(self, words: Bools) -> tuple[Array, Array]:
+        """The numbers of syllables that these words have, and where a word of each number can start."""
+        words = words & (self._syllables > 0)
+        starts = np.zeros(64, dtype=np.uint64)
+        np.bitwise_or.at(starts, self._syllables[words].astype(int), self.starts[words])
+        return np.flatnonzero(starts).astype(np.uint64)[:, None], starts[starts > 0, None]
+
+    def continues(self, written: Ints, rows: Ints, words: Ints) -> Bools:
+        """Whether each word can come next after that row of `written`, which has no gaps."""
+        offsets = np.minimum(self._syllables[written].sum(axis=1), 63)
+        return self.starts[words] >> offsets[rows] & np.uint64(1) > 0
 
     def allows(self, batch: Lines) -> Bools:
         reached = np.ones(len(batch), dtype=np.uint64)
-        for words in batch.words.T[: batch.length.max()]:
+        for column, words in enumerate(batch.words.T[: batch.length.max()], 1):
             after = (reached & self.starts[words]) << self._syllables[words]
-            if (gap := words == GAP).any():
-                spread = reached[gap] << np.uint64(1)
-                for doubling in range(_LONGEST_WORD.bit_length() - 1):
-                    spread |= spread << np.uint64(1 << doubling)
-                after[gap] = spread
+            last = batch.length == column
+            for here, (sizes, starts) in ((~last, self._in_gap), (last, self._in_last_gap)):
+                if len(gaps := np.flatnonzero(here & (words == GAP))):
+                    after[gaps] = np.bitwise_or.reduce((reached[gaps] & starts) << sizes, axis=0)
             reached = after
         return reached & self._ends > 0
 

@@ -1,15 +1,14 @@
 """Constraints on how long a line is."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from gengine.generation.printing import Printer
 from gengine.generation.spec.values import Size
-from gengine.lm.grammar import MARKS
 from gengine.lm.lines import Lines, count_rows
 from gengine.search.arrays import Array, Bools, Ints
-
-_MARK_WIDTHS = np.array([len(mark) for mark in MARKS], dtype=np.uint8)
 
 
 @dataclass(frozen=True)
@@ -69,18 +68,16 @@ class Total:
 class Characters(Total):
     """Words, spaces and marks, as printed."""
 
-    ending: str | None
-    takes_mark: Bools
+    def __init__(self, printer: Printer, *arguments: Any) -> None:
+        super().__init__("characters", *arguments)
+        self._printer = printer
 
     def so_far(self, batch: Lines) -> Ints:
-        widths = _MARK_WIDTHS[batch.marks]
-        if self.ending is not None:
-            widths[np.arange(len(batch)), batch.length - 1] = len(self.ending)
-        return (
-            count_rows(self.values[batch.words] + widths * self.takes_mark[batch.words].astype(np.int16))
-            + batch.length
-            - 1
-        )
+        return count_rows(self.values[batch.words] + self._printer.mark_widths(batch)) + batch.length - 1
+
+    def committed(self, batch: Lines) -> tuple[Ints, Ints]:
+        total, gaps = super().committed(batch)
+        return total - self._printer.spared * (batch.owed > 0), gaps
 
     def slack(self, batch: Lines) -> Ints:
         # A gap may yet turn `a` into `an`, or bring a mark with it.

@@ -147,7 +147,7 @@ def _step_back(layer: Layer, column: Column, after: Floats) -> Floats:
         automaton.probability[edges] * shares[automaton.symbol[edges]] * mark_odds(column.mark)[automaton.mark[edges]]
     )
     restarts = column.mark != FREE and ENDS_SENTENCE[column.mark]
-    odds = np.bincount(automaton.state[edges], through * after[automaton.target[edges]], automaton.states)
+    odds = np.bincount(automaton.state[edges], through * after[automaton.target[edges]], automaton.states).astype(float)
     if restarts and column.insistent:
         odds += UNFINISHED * after[BETWEEN_SENTENCES]
     return odds + FROM_ANYWHERE * odds[ANYWHERE] * column.insistent

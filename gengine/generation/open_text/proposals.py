@@ -56,7 +56,7 @@ class Successions:
             if fixed != GAP:
                 found = [self._typed(self._readings[fixed - first_typed])]
             else:
-                reach = max(self._spread, 6 * bool(exact and column == length - 1))
+                reach = max(self._spread, 6 * bool(exact and column == length - 1), 2 * bool(rules.meter))
                 found = [
                     self._list(context, places[length], reach) for context in ((two, one), (0, one), (0, 0))[two == 0 :]
                 ]

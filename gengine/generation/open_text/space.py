@@ -118,8 +118,7 @@ class OpenTextSpace:
         estimate = gain + proposals.guess[source] + self._appeal[word]
         live = np.flatnonzero(estimate > -np.inf)
         live = live[best_per_group(source[live], estimate[live], _EDGES_PER_WORD)]
-        breadth = self._breadth * (4 if self._request.rules.meter else 1)
-        live = live[best_per_group(row[live] * 2 + (word[live] >= lexicon.first_typed), estimate[live], breadth)]
+        live = live[best_per_group(row[live] * 2 + (word[live] >= lexicon.first_typed), estimate[live], self._breadth)]
         row, word, edge = row[live], word[live], edge[live]
 
         children = batch.take(row)
@@ -152,6 +151,8 @@ class OpenTextSpace:
         fits = rules.fits_position(words, np.array(column), batch.length[rows])
         open_place = batch.words[rows, column] == GAP
         fits &= (required > 0) | (rules.room.needed(batch.owed) < batch.gaps)[rows] | ~open_place
+        if rules.meter:
+            fits &= rules.meter.continues(batch.words[:, :column], rows, words)
         for total in rules.totals:
             fits &= ~open_place | total.completes(batch, rows, words)
         if len(phrases := np.flatnonzero(self._phrase_of(words)[:, 0])) if self._rest.any() else False:

@@ -90,8 +90,24 @@ def required(value: object) -> Required:
         return Required(tuple(Wording(w.text, w.inflects, w.pos or pos) for w in wordings))
 
 
+def is_file_name(value: object) -> bool:
+    return isinstance(value, str) and bool(
+        re.fullmatch(r".*\.(?:txt|text|csv|tsv|md)|[^ ]*/[^ ]*", value, re.IGNORECASE)
+    )
+
+
+def phrases(value: object, limit: int) -> tuple[str, ...]:
+    """For keys in which a comma can only separate entries."""
+    entries = listed(value, lambda entry: listed(entry, phrase, limit), limit)
+    if files := [entry for found in entries for entry in found if entry.lower().endswith(".txt")]:
+        raise BadValue(f"{files[0]} looks like a file, but this key takes the words themselves")
+    return tuple(entry for found in entries for entry in found)
+
+
 def lines_of(value: object) -> tuple[str, ...]:
     """A list of lines, or `{file: PATH}`."""
+    if isinstance(value, Path) or is_file_name(value):
+        value = {"file": value}
     if not isinstance(value, Mapping):
         return listed([value] if isinstance(value, str) else value, text, MAX_LISTED)
     lines = []
@@ -140,12 +156,14 @@ def rhyme(value: object) -> Rhyme:
     given = record(value, ("with", "kind")) if isinstance(value, Mapping) else {"with": value}
     if "with" not in given:
         raise BadValue("say what to rhyme with: {with: away, kind: slant}")
+    if "," in text(given["with"]).strip(","):
+        raise BadValue("give one word to rhyme with")
     last = [run for run in map(core, phrase(given["with"]).split()) if run][-1]
     return Rhyme(last, choice(given.get("kind", "perfect"), ("perfect", "slant")))
 
 
 def letters(value: object) -> str:
-    joined = "".join(listed(value, text, 200))
+    joined = re.sub(r" (?:and|or) ", "", " ".join(listed(value, text, 200)))
     if not re.fullmatch(r"[a-z]+", found := base_letters(joined)) or re.search(r"\d", joined):
         raise BadValue(f"expected letters from a to z, not {shown(value)}")
     return found

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gengine.errors import SpecError
+from gengine.generation.spec.keys import is_file_name
 from gengine.generation.spec.model import ALIASES, KEYS, Spec
 from gengine.generation.spec.values import BadValue, Size, at, record, shown, size, whole
 from gengine.generation.spec.yaml_reader import Document
@@ -75,7 +76,9 @@ def relative_to(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         if name in ("pack", "kenlm", "file", "vocabulary") and isinstance(value, str) and value and not value.isdigit():
             path = folder / Path(value).expanduser()
             moved[key] = {"file": path} if name == "vocabulary" else path
-        elif name == "neural" and isinstance(value, str) and value and (folder / value).is_dir():
+        elif (name == "unlike" and is_file_name(value)) or (
+            name == "neural" and isinstance(value, str) and value and (folder / value).is_dir()
+        ):
             moved[key] = folder / value
         elif name in ("unlike", "vocabulary") and isinstance(value, Mapping):
             moved[key] = relative_to(value, folder)

@@ -10,6 +10,7 @@ from gengine.lm.grammar import MARKS
 from gengine.lm.printed import core
 
 ONE, SOME = "_", "..."
+_MARK_IDS = {mark.strip(): index for index, mark in enumerate(MARKS)}
 _RUN = re.compile(r"(\.\.\.|.*?)([,.!?;:—]?)")
 
 
@@ -39,13 +40,19 @@ def template(value: object) -> Template:
     if isinstance(value, Template):
         return value
     spaced = re.sub(r"(?<=\w)\.\.\.", " ...", text(value).replace("…", SOME).replace(" —", "—"))
-    pieces = []
+    pieces: list[Piece] = []
     for run in re.sub(r"\.\.\.(?=\w)", "... ", spaced).split():
         body, mark = _RUN.fullmatch(run).groups()  # type: ignore[union-attr]
+        if not core(body) and "_" not in body and body != SOME and pieces and not pieces[-1].mark:
+            if pieces[-1].text in (ONE, SOME):
+                raise BadValue(f"cannot place {run!r}: only one of , . ! ? ; : can follow `_` or `...`")
+            # A sign such as & is printed with the word before it, and is not counted.
+            pieces[-1] = Piece(f"{pieces[-1].text} {body}".strip(), _MARK_IDS[mark])
+            continue
         body = ONE if re.fullmatch("_+", body) else body
         if body not in (ONE, SOME) and (not core(body) or re.search(r"(?<![^\W_])_|_(?![^\W_])", body)):
             raise BadValue(f"cannot read {run!r}: `_` and `...` stand alone, or before one of , . ! ? ; :")
-        pieces.append(Piece(body if body in (ONE, SOME) else word(body), [m.strip() for m in MARKS].index(mark)))
+        pieces.append(Piece(body if body in (ONE, SOME) else word(body), _MARK_IDS[mark]))
     if not 0 < len(pieces) <= MAX_WORDS:
         raise BadValue(f"expected 1 to {MAX_WORDS} words")
     return Template(tuple(pieces))

@@ -97,7 +97,9 @@ def pairs(value: object) -> dict[str, Any]:
     entries = [entry.partition("=") for entry in listed(value, text, 1000)]
     if not all(equals for _, equals, _ in entries):
         raise BadValue(f"expected a mapping such as {{key: value}}, not {shown(value)}")
-    return {key.strip(): entry for key, _, entry in entries}
+    if len(mapping := {key.strip(): entry for key, _, entry in entries}) < len(entries):
+        raise BadValue("a key is given twice")
+    return mapping
 
 
 def record(value: object, keys: Iterable[str], aliases: Mapping[str, str] | None = None) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """YAML to strings, lists and mappings, with the line of each. No tag is acted on, so `no` and `007` stay words."""
 
+import re
 from typing import Any
 
 import yaml
@@ -42,10 +43,15 @@ class Document:
         if len(path) > MAX_DEPTH or self._nodes > MAX_NODES:
             raise SpecError(f"{self._name}:{line}: over the limit of {MAX_NODES:,} values, nested {MAX_DEPTH} deep")
         if isinstance(node, yaml.ScalarNode):
+            if not node.value and re.match(r" +#\w", self._source[node.end_mark.index : node.end_mark.index + 9]):
+                raise SpecError(f"{self._name}:{line}: YAML takes # for a comment; put quotes round the text")
             # YAML takes a bare ! for a tag, but `end: !` means the mark.
             bare_mark = self._source[node.start_mark.index : node.end_mark.index] == "!"
             return "!" if bare_mark else node.value
         if isinstance(node, yaml.SequenceNode):
+            for item in node.value[1:]:
+                if re.match(r"\d,\d{3}\b", self._source[item.start_mark.index - 2 : item.start_mark.index + 4]):
+                    raise SpecError(f"{self._name}:{line}: a comma splits a number in two; put quotes round the text")
             return [self._read(item, (*path, index)) for index, item in enumerate(node.value)]
         mapping = {}
         for key, item in node.value:
