@@ -10,7 +10,9 @@ from pathlib import Path
 from statistics import fmean, median
 
 from benchmarks.common import read_jsonl, sample, texts_for, timed
+from benchmarks.rating import write_sheet
 from gengine.lm.conllu import read_conllu
+from gengine.lm.pack import load_pack
 from tests import checker
 
 CONTRACTION_PIECES = {
@@ -56,8 +58,6 @@ def collie(data):
 
 
 def is_name(word):
-    from gengine.lm.pack import load_pack
-
     pack = load_pack()
     known = pack.find(word)
     return not known or not pack.text[max(known, key=lambda at: pack.count[at])].islower()
@@ -121,11 +121,20 @@ def report(task, rows, judge):
         print(f"    {name}: {perplexity}repetition {repetition(texts or ['x']):.1%}")
 
 
+def write_sample(rows, folder):
+    """A hundred top lines of COLLIE and CommonGen for a blind rater, among some of the human sentences."""
+    rows = sample([row for row in rows if row["texts"] and row["task"] != "combinations"], 125)
+    about = {"brief": "", "kind": "plain sentence", "topic": "any"}
+    ours = [about | {"system": "gengine", "text": row["texts"][0]} for row in rows[:100]]
+    write_sheet(ours + [about | {"system": "human", "text": row["human"]} for row in rows[100:]], folder)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the English data folder")
     parser.add_argument("--no-judge", action="store_true", help="skip GPT-2")
     parser.add_argument("--save", type=Path, help="write every item and its lines here, as JSONL")
+    parser.add_argument("--sheet", type=Path, help="write a sample here, for benchmarks.rating to tally")
     arguments = parser.parse_args()
     items = [
         *collie(arguments.data),
@@ -138,6 +147,8 @@ def main():
         tasks[task].append({"task": task, "spec": spec, "human": human, "texts": texts, "seconds": seconds})
     if arguments.save:
         arguments.save.write_text("".join(json.dumps(row) + "\n" for rows in tasks.values() for row in rows))
+    if arguments.sheet:
+        write_sample([row for rows in tasks.values() for row in rows], arguments.sheet)
     judge = None if arguments.no_judge else Judge()
     for task in sorted(tasks):
         report(task, tasks[task], judge)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from gengine.lm.grammar import NAME, POS_OF, TAG, TAGS
-from gengine.lm.morphology import POS_OF_TAG
 from gengine.lm.pack import Pack, english_morphology, english_pronouncer
 from gengine.lm.phonetics import Phones
 from gengine.lm.printed import PLACEHOLDER, core, fold, parts
@@ -88,7 +87,7 @@ class Speller:
         word, morphology = fold(core(text)), english_morphology()
         if word[0].isdigit():
             return [self.reading(text, TAG["CD"]), self._as_name(text)]
-        tags = [tag for tag in POS_OF_TAG if morphology.can_be(word, tag)]
+        tags = morphology.possible_tags(word)
         if not tags and guess:
             endings = {"'s": "NN$", "ly": "RB", "ing": "VBG", "ed": "JJ", "ous": "JJ", "ful": "JJ", "less": "JJ"}
             endings |= {"able": "JJ", "ss": "NN", "us": "NN", "s": "NNS", "y": "JJ"}

@@ -1,7 +1,6 @@
 """Lemmas and inflections: spelling rules, checked against a word list, and a table of irregular forms."""
 
 import re
-from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -17,6 +16,7 @@ _SUFFIXES = {
     "NNS": "s", "VBZ": "s", "VBD": "ed", "VBN": "ed", "VBG": "ing",
     "JJR": "er", "RBR": "er", "JJS": "est", "RBS": "est",
 }  # fmt: skip
+_UNINFLECTED = {pos: [tag for tag in tags if tag not in _SUFFIXES] for pos, tags in INFLECTIONS.items()}
 _SHORT_CLOSED_SYLLABLE = re.compile(r"(?:[^aeiou]*|s?qu)[aeiou][^aeiouwxy]")
 
 
@@ -37,13 +37,11 @@ def regular_form(lemma: str, tag: str) -> str:
 
 
 def _stems(form: str, tag: str) -> list[str]:
-    """The lemmas that would give `form` by rule, likeliest first."""
-    suffix = _SUFFIXES[tag]
-    stem = form.removesuffix(suffix)
+    """What might give `form` by rule, likeliest first."""
+    stem = form.removesuffix(_SUFFIXES[tag])
     if stem == form or len(stem) < 2:
         return []
-    guesses = [stem + "e", stem, stem[:-1], stem[:-1] + "y", stem[:-2] + "y", stem[:-1] + "ie"]
-    return [guess for guess in guesses if guess and regular_form(guess, tag) == form]
+    return [stem + "e", stem, stem[:-1], stem[:-1] + "y", stem[:-2] + "y", stem[:-1] + "ie"]
 
 
 @dataclass(frozen=True)
@@ -56,8 +54,19 @@ class Morphology:
     """Rows of `form tag lemma`, for whatever the rules get wrong. The usual form comes first."""
 
     @cached_property
+    def _listed(self) -> frozenset[str]:
+        return frozenset(self.lemmas)
+
+    @cached_property
     def _lemma_of(self) -> dict[tuple[str, str], str]:
         return {(form, tag): lemma for form, tag, lemma in map(str.split, reversed(self.irregular))}
+
+    @cached_property
+    def _irregular_tags(self) -> dict[str, list[str]]:
+        tags: dict[str, list[str]] = {}
+        for form, tag in self._lemma_of:
+            tags.setdefault(form, []).append(tag)
+        return tags
 
     @cached_property
     def _forms_of(self) -> dict[tuple[str, str], list[str]]:
@@ -67,8 +76,7 @@ class Morphology:
         return forms
 
     def is_lemma(self, word: str, pos: str) -> bool:
-        at = bisect_left(self.lemmas, f"{word} {pos}")
-        return self.lemmas[at : at + 1] == [f"{word} {pos}"]
+        return f"{word} {pos}" in self._listed
 
     def lemma(self, form: str, tag: str) -> str:
         """The lemma of a word with this Penn tag, in lower case."""
@@ -77,7 +85,7 @@ class Morphology:
             return self._lemma_of[form, tag]
         if tag not in _SUFFIXES:
             return form
-        stems, pos = _stems(form, tag), POS_OF_TAG[tag]
+        stems, pos = [stem for stem in _stems(form, tag) if regular_form(stem, tag) == form], POS_OF_TAG[tag]
         listed = [word for word in (*stems, form) if self.is_lemma(word, pos)]
         return listed[0] if listed else min(stems, key=len, default=form)
 
@@ -92,17 +100,20 @@ class Morphology:
             for form in self._forms_of.get((lemma, tag), [regular_form(lemma, tag)])
         ]
 
-    def can_be(self, form: str, tag: str) -> bool:
-        """Whether `form` is a listed lemma inflected for this open-class tag."""
-        if (form, tag) in self._lemma_of:
-            return True
-        lemmas = _stems(form, tag) if tag in _SUFFIXES else [form]
-        return any(self.is_lemma(lemma, POS_OF_TAG[tag]) for lemma in lemmas)
+    def possible_tags(self, form: str) -> list[str]:
+        """The open-class tags under which `form` is a listed lemma's form."""
+        tags = {*self._irregular_tags.get(form, ())}
+        for pos, uninflected in _UNINFLECTED.items():
+            tags.update(uninflected if self.is_lemma(form, pos) else ())
+        for tag, suffix in _SUFFIXES.items():
+            stems = _stems(form, tag) if form.endswith(suffix) else ()
+            if stems and any(self.is_lemma(s, POS_OF_TAG[tag]) and regular_form(s, tag) == form for s in stems):
+                tags.add(tag)
+        return [tag for tag in POS_OF_TAG if tag in tags]
 
     def readings(self, form: str) -> list[tuple[str, str]]:
         """Every listed (lemma, pos) that `form` can be a form of."""
-        tags = [tag for tag in POS_OF_TAG if self.can_be(form, tag)]
-        return sorted({(self.lemma(form, tag), POS_OF_TAG[tag]) for tag in tags})
+        return sorted({(self.lemma(form, tag), POS_OF_TAG[tag]) for tag in self.possible_tags(form)})
 
     def family(self, form: str) -> set[str]:
         """`form` and every other inflection of whatever it can be a form of."""

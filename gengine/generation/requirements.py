@@ -66,8 +66,9 @@ class RequirementReader:
         unseen = [
             text for text in texts if text != wording.text and " " not in text and not self._speller.pack.find(text)
         ]
-        if len(unseen) < len(texts) - 1:
-            texts = {text: tags for text, tags in texts.items() if text not in unseen}
+        # Of a word that the pack lacks altogether, only comparatives are too doubtful.
+        unseen = unseen if self._speller.pack.find(wording.text) else [t for t in unseen if t.endswith(("er", "est"))]
+        texts = {text: tags for text, tags in texts.items() if text not in unseen} or texts
         runs = []
         for text, tags in texts.items():
             words = _glued(text.split())

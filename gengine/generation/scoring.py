@@ -68,11 +68,9 @@ def _score_poem(spec: Spec, text: str, scorers: Scorers) -> Line:
     for at, (own, line) in enumerate(zip(spec.lines, texts, strict=False)):
         rhymes = [Rhyme(folded_words(texts[other])[-1]) for other in rhyme_partners(spec, at) if other < at]
         given = "text" in own
-        lines.append(
-            _score_line(
-                Spec(pack=spec.pack, weights=spec.weights) if given else line_spec(spec, own), line, scorers, rhymes
-            )
-        )
+        wanted = Spec(pack=spec.pack, weights=spec.weights) if given else line_spec(spec, own)
+        wanted = replace(wanted, include=(*wanted.include, *(entry for entry in spec.include if holds(line, entry))))
+        lines.append(_score_line(wanted, line, scorers, rhymes))
         broken += [f"{violation} (line {at + 1})" for violation in lines[-1].violations]
         broken += [f"text: differs from the spec (line {at + 1})"] if given and own["text"] != line.strip() else []
     return Line.mean(text, lines, violations=tuple(broken))
@@ -89,7 +87,8 @@ def _score_line(spec: Spec, text: str, scorers: Scorers, rhymes: Iterable[Rhyme]
     variants = []
     for word, tag in zip(words, tags, strict=True):
         count = len(speller.pronunciations(word))
-        variants.append(range(len(typed), len(typed) + count))
+        # In a line of capitals, `TO` is first of all a word, and only then initials.
+        variants.append(range(len(typed), len(typed) + count)[:: -1 if text.isupper() and len(word) == 2 else 1])
         typed += [speller.reading(word, tag)._replace(variant=variant) for variant in range(count)]
     request = Request(spec, scorers or {}, also_typed=typed, surroundings=Surroundings(tuple(rhymes)))
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from struct import Struct
 from typing import ClassVar
 from zlib import crc32
 
@@ -14,6 +15,8 @@ from gengine.search.arrays import Array
 # Columns of an attribute row.
 WORD, SHAPE, SUFFIX1, SUFFIX2, SUFFIX3, SUFFIX4, PREFIX1, PREFIX3, COARSE, MEDIUM, FINE, READINGS = range(12)
 ATTRIBUTES = 12
+_ROW = Struct(f"={ATTRIBUTES}I")
+_TAG_BITS = {tag: 1 << bit for bit, tag in enumerate(POS_OF_TAG)}
 _MAX_CACHED = 500_000
 _PLAIN = str.maketrans("’‘“”123456789", "''\"\"000000000")
 
@@ -60,13 +63,15 @@ class Attributes:
         values = [crc32(text.encode(errors="replace")) for text in texts]
         values += [0, 0, 0] if row is None else self._classes.classes[row].tolist()
         values.append(self._readings(last_part))
-        return np.array(values, dtype=np.uint32).tobytes()
+        return _ROW.pack(*values)
 
     def _readings(self, word: str) -> int:
         """One bit for each open-class tag that the dictionary allows."""
-        return sum(1 << bit for bit, tag in enumerate(POS_OF_TAG) if self._morphology.can_be(word, tag))
+        return sum(_TAG_BITS[tag] for tag in self._morphology.possible_tags(word))
 
 
 def _shape(token: str) -> str:
+    if len(token) > 1 and token.isascii() and token.isalpha() and token.islower():
+        return "xx"
     kinds = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in token)
     return re.sub(r"(.)\1\1+", r"\1\1", kinds)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gengine.lm.jit import kernel
-from gengine.lm.parser.linear import drop_some, pair, place, quad, reward, score_classes, triple
+from gengine.lm.parser.linear import drop_some, pair, place_all, quad, reward, score_classes, triple
 from gengine.lm.parser.transitions import (
     CLASS,
     FIRST,
@@ -53,10 +53,7 @@ def _features(nodes: Array, at: int, named: int, weights: Array, values: Array, 
         pair(own, nodes[at - 1, FORM]), pair(own, nodes[at + 1, FORM]), pair(tags, nodes[head_at - 1, FORM]),
         quad(own, nodes[at - 1, TAG], nodes[at + 1, TAG], head[TAG]),
     )  # fmt: skip
-    for index, value in enumerate(found):
-        values[index] = value
-    place(values, len(found), weights, out)
-    return len(found)
+    return place_all(found, weights, values, out)
 
 
 @kernel

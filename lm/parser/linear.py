@@ -37,6 +37,15 @@ def place(values: Array, count: int, weights: Array, features: Array) -> None:
 
 
 @kernel
+def place_all(found: tuple[int, ...], weights: Array, values: Array, features: Array) -> int:
+    """`place` for a tuple of raw values, with `values` as scratch space. Returns how many there are."""
+    for index, value in enumerate(found):
+        values[index] = value
+    place(values, len(found), weights, features)
+    return len(found)
+
+
+@kernel
 def pair(first: int, second: int) -> int:
     return first * 0x2545F4914F6CDD1D + second
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from gengine.lm.jit import kernel
 from gengine.lm.parser.attributes import FINE, MEDIUM, WORD
-from gengine.lm.parser.linear import drop_some, pair, place, quad, reward, triple
+from gengine.lm.parser.linear import drop_some, pair, place_all, quad, reward, triple
 from gengine.search.arrays import Array
 
 SHIFT, LEFT, RIGHT = range(3)
@@ -104,10 +104,7 @@ def _features(
         quad(tags, above[TAG], b_first[FORM], inner), triple(above[CLASS], b_first[FORM], inner),
         quad(tags, above[TAG], a_first[TAG], inner),
     )  # fmt: skip
-    for index, value in enumerate(found):
-        values[index] = value
-    place(values, len(found), weights, out)
-    return len(found)
+    return place_all(found, weights, values, out)
 
 
 @kernel
