@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 PACK = Path(__file__).parent.parent / "lm" / "packs" / "en"
@@ -104,7 +104,12 @@ def sounds_right(words, spec):
     ways = [given.get(word) or dictionary().get(word) for word in [*heard, *([rhyme["with"].lower()] if rhyme else [])]]
     if not all(ways):
         return None
-    for way in product(*ways):
+    # Before the last word only the stresses matter, and in a word of one syllable not even those.
+    early = ways[: len(heard) - 1]
+    ways[: len(early)] = [
+        list({stresses(p) if stresses(p)[1:] else "": p for p in options}.values()) for options in early
+    ]
+    for way in islice(product(*ways), 20_000):
         line = way[: len(heard)]
         if (
             within(sum(len(stresses(phones)) for phones in line), spec.get("syllables", {}))
