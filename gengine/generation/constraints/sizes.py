@@ -23,6 +23,9 @@ class WordCount:
 class Total:
     """A sum over the words, such as syllables. Each gap may add anything that an allowed word adds."""
 
+    spared = 0
+    """How much of the sum so far a required word could take back."""
+
     def __init__(
         self, name: str, size: Size, values: Array, usable: Bools, weights: Array, owed: list[list[int]]
     ) -> None:
@@ -42,7 +45,7 @@ class Total:
 
     def committed(self, batch: Lines) -> tuple[Ints, Ints]:
         """The sum with the required words still to come, and the gaps that they leave."""
-        total, gaps = self.so_far(batch), batch.gaps
+        total, gaps = self.so_far(batch) - self.spared * (batch.owed > 0), batch.gaps
         for bit, (value, words) in enumerate(self._owed if batch.owed.any() else ()):
             due = batch.owed >> bit & 1
             total, gaps = total + due * value, gaps - due * words
@@ -56,7 +59,7 @@ class Total:
     def completes(self, batch: Lines, rows: Ints, words: Ints) -> Bools:
         """A quick test of words for a gap in these rows. It passes some that `allows` will refuse."""
         size = self.so_far(batch)[rows] + self.values[words]
-        return (size <= self.size.max) & (
+        return (size - self.spared <= self.size.max) & (
             (size + np.minimum(self.slack(batch), 1)[rows] >= self.size.min) | (batch.gaps[rows] > 1)
         )
 
@@ -70,14 +73,10 @@ class Characters(Total):
 
     def __init__(self, printer: Printer, *arguments: Any) -> None:
         super().__init__("characters", *arguments)
-        self._printer = printer
+        self._printer, self.spared = printer, printer.spared
 
     def so_far(self, batch: Lines) -> Ints:
         return count_rows(self.values[batch.words] + self._printer.mark_widths(batch)) + batch.length - 1
-
-    def committed(self, batch: Lines) -> tuple[Ints, Ints]:
-        total, gaps = super().committed(batch)
-        return total - self._printer.spared * (batch.owed > 0), gaps
 
     def slack(self, batch: Lines) -> Ints:
         # A gap may yet turn `a` into `an`, or bring a mark with it.
