@@ -8,7 +8,6 @@ import numpy as np
 
 from gengine.search.arrays import Array, Bools, Floats, Ints, run_starts
 
-ORDER = 4
 _BITS = np.uint64(16)
 _FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])
 # Unknown words share their probability as if this many existed, so a tiny model does not favour them.
