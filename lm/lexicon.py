@@ -153,6 +153,11 @@ class Lexicon:
         return self._columns[name]
 
     @cached_property
+    def lemma(self) -> Ints:
+        """A number that words of one lemma share; 0 for unknown words and names."""
+        return self.pack.lemma_number[self.lexeme]
+
+    @cached_property
     def arc_lexeme(self) -> Ints:
         """The lexeme under which operators know each word: all names are one."""
         return np.where(POS_OF[self.tag] == NAME, NAME_LEXEME, self.lexeme)

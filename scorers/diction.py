@@ -34,7 +34,7 @@ class Variety(LineScorer):
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        self._lemma = (self.lexicon.pack.lemma_number[self.lexicon.lexeme] * self.lexicon.content).astype(np.int32)
+        self._lemma = (self.lexicon.lemma * self.lexicon.content).astype(np.int32)
 
     def _repeats(self, lemmas: np.ndarray) -> np.ndarray:
         lemmas = np.sort(lemmas, axis=1)

@@ -11,6 +11,8 @@ from gengine.lm.tables import A_NAME, EMOTIONS, NAME_LEXEME, NO_LEXEME, PAD
 from gengine.scorers.base import Goals, LineScorer
 from gengine.search.arrays import Floats, Ints
 
+SWAP_COST = 0.4
+"""What `frame` and `kinship` charge for a new word that is nothing like the old."""
 _DIMENSIONS = 64
 # What a line scores whose pattern has no section, or a general one.
 _ANY_SETTING = 0.6
@@ -45,7 +47,7 @@ class Frame(LineScorer):
     def score(self, batch: Lines) -> Floats:
         row, words, hints = replacements(batch)
         unlike = 1 - likeness(self.goals, self.vectors(), words, hints)
-        return np.maximum(-0.4 * np.bincount(row, unlike, len(batch)), -1)
+        return np.maximum(-SWAP_COST * np.bincount(row, unlike, len(batch)), -1)
 
 
 class Kinship(Frame):

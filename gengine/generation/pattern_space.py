@@ -66,7 +66,7 @@ class Proposer:
     def __init__(self, request: Request, appeal: Floats, breadth: int) -> None:
         self._request, self._lexicon, self._breadth = request, request.lexicon, breadth
         lexicon, lemma = request.lexicon, request.pack.lemma_number
-        repeats = np.isin(lemma[lexicon.lexeme], lemma[request.goals.required_lexemes])
+        repeats = np.isin(lexicon.lemma, lemma[request.goals.required_lexemes])
         # Rare words are more often wrong, unless the spec wants them.
         plainness = 0.08 * np.minimum(lexicon.log_frequency + 4.5, 0) * ("unusual" not in request.weights)
         self._appeal = np.where(request.rules.usable & ~repeats, appeal + plainness, -np.inf).astype(np.float32)

@@ -15,7 +15,7 @@ from gengine.lm.morphology import INFLECTIONS
 from gengine.lm.pack import Style
 from gengine.lm.tables import A_NAME, A_NAMES, GAP
 from gengine.scorers.base import row_max
-from gengine.scorers.frame import Setting
+from gengine.scorers.frame import SWAP_COST, Setting
 from gengine.scorers.sounds import Echo
 from gengine.scorers.syntax import new_arcs
 from gengine.search.arrays import Bools, Floats, best_per_group, noise, top
@@ -184,7 +184,7 @@ def _upside(request: Request, style: Style, is_slot: Bools) -> Floats:
     """For each word of the style: what a line would gain if a word that the spec favours took its place."""
     lexicon, pack = request.lexicon, request.pack
     upside = np.zeros(len(lexicon), dtype=np.float32)
-    cost = 0.4 * (request.weights.get("frame", 0) + request.weights.get("kinship", 0))
+    cost = SWAP_COST * (request.weights.get("frame", 0) + request.weights.get("kinship", 0))
     for pos, hints in enumerate(style.slot_words):
         hints = hints[is_slot[hints]]
         words = pack.inflection[TAG[INFLECTIONS[PARTS_OF_SPEECH[pos]][0]]]

@@ -27,7 +27,7 @@ from gengine.lm.printed import core, folded_words, parts
 from gengine.lm.recurrent import Recurrent
 from gengine.lm.tables import NAME_LEXEME
 from gengine.scorers.base import Goals, LineScorer
-from gengine.scorers.frame import likeness
+from gengine.scorers.frame import SWAP_COST, likeness
 from gengine.scorers.neural import Neural
 from gengine.scorers.registry import BUILT_IN, SCORERS, SLOW, TextScorer, choose_weights, installed_scorers
 from gengine.scorers.text_function import TextFunction
@@ -67,7 +67,7 @@ class Request:
 
         required, verbatim = np.zeros(len(self.lexicon), dtype=np.int64), set()
         for bit, requirement in enumerate(self.requirements):
-            for word in (word for option in requirement.options for words in option for word in words):
+            for word in requirement.words:
                 required[word] |= 1 << bit
                 typed = self.lexicon.text(word) in requirement.label and not self.lexicon.text(word).islower()
                 if typed and (requirement.key == "include" or POS_OF[self.lexicon.tag[word]] == NAME):
@@ -159,7 +159,7 @@ class Request:
         """About what the battery makes of putting each word in its hint's place; never above 0."""
         by_role = self.weights.get("frame", 0) * (likeness(self.goals, self.pack.role, words, hints) - 1)
         by_topic = self.weights.get("kinship", 0) * (likeness(self.goals, self.pack.topic, words, hints) - 1)
-        return 0.4 * (by_role + by_topic)
+        return SWAP_COST * (by_role + by_topic)
 
     def _note_guesses(self) -> None:
         spec = self.spec

@@ -24,6 +24,11 @@ class Requirement:
     options: tuple[Option, ...]
     position: int | None = None
 
+    @property
+    def words(self) -> list[int]:
+        """Every reading of every word of every option."""
+        return [word for option in self.options for readings in option for word in readings]
+
 
 class RequirementReader:
     """Collects the typed words of a spec as it reads the requirements."""

@@ -60,7 +60,7 @@ class Selector:
 
     def wear(self) -> Floats:
         """For each word of the lexicon, what it costs to use it yet again."""
-        return self._cost(self._uses[self._request.pack.lemma_number[self._request.lexicon.lexeme]])
+        return self._cost(self._uses[self._request.lexicon.lemma])
 
     def _cost(self, uses: Floats) -> Floats:
         # Over many lines a word may come back, as long as it is in no more than a few of each hundred.
@@ -80,7 +80,7 @@ class Selector:
         for goal in (name for name in request.asked if request.weights.get(name, 0) > 0):
             shows = raw[:, battery.names.index(goal)] >= _VISIBLE
             soundness -= ~shows * (_TOPIC_UNSEEN if goal == "topic" else _GOAL_UNSEEN / len(request.asked))
-        lemmas = request.pack.lemma_number[request.lexicon.lexeme[lines.words]] * request.goals.free[lines.words]
+        lemmas = request.lexicon.lemma[lines.words] * request.goals.free[lines.words]
         words, marks, hints = lines.words.tolist(), lines.marks.tolist(), lines.skeletons.hints[lines.group].tolist()
         for row, (length, score) in enumerate(zip(lines.length.tolist(), battery.total(raw).tolist(), strict=True)):
             line = words[row][:length], marks[row][:length], hints[row][:length]

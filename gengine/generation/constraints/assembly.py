@@ -58,8 +58,7 @@ class Rules:
         self.anywhere = [WordRule(name, allowed) for name, allowed in self._word_masks()]
         self.at_position = list(self._position_rules())
         self.word_counts = list(self._word_counts())
-        may_end = np.logical_and.reduce([self.allowed, *(r.allowed for r in self.at_position if r.position == -1)])
-        self.meter = Meter(spec.meter, spec.syllables, lexicon, self.allowed, may_end) if spec.meter else None
+        self.meter = Meter(spec.meter, spec.syllables, lexicon, self.allowed, self._may_end()) if spec.meter else None
         self.totals = list(self._totals(printer))
         self.room = Room([min(map(len, requirement.options)) for requirement in requirements])
         self.of_spec: list[Constraint[Lines]] = [*self.anywhere, *self.at_position, *self.word_counts, *self.totals]
@@ -85,11 +84,12 @@ class Rules:
         """For each position rule that only a few words meet, such as a hard rhyme: those words, names too."""
         pack = self._lexicon.pack
         decent = self.allowed[: len(pack.text)] & ~pack.offensive & (pack.count > 0)
-        found = {at: np.flatnonzero(rule.allowed[: len(decent)] & decent) for at, rule in enumerate(self.at_position)}
-        few = [at for at, rule in enumerate(self.at_position) if (rule.allowed & self.usable).sum() < _SCARCE]
-        return {
-            at: found[at][top(pack.count[found[at]], _SCARCE)] for at in few if self.at_position[at].name != "positions"
-        }
+        scarce: dict[int, Ints] = {}
+        for at, rule in enumerate(self.at_position):
+            if rule.name != "positions" and (rule.allowed & self.usable).sum() < _SCARCE:
+                words = np.flatnonzero(rule.allowed[: len(decent)] & decent)
+                scarce[at] = words[top(pack.count[words], _SCARCE)]
+        return scarce
 
     def rules_at(self, column: int, length: int) -> tuple[int, ...]:
         """Indices in `at_position`."""
@@ -101,6 +101,9 @@ class Rules:
         for rule in self.at_position:
             fits &= rule.allowed[words] | ((column + 1 != rule.position) & (column - length != rule.position))
         return fits
+
+    def _may_end(self) -> Bools:
+        return np.logical_and.reduce([self.allowed, *(r.allowed for r in self.at_position if r.position == -1)])
 
     def _settled_words(self) -> list[int]:
         """Typed words whose next word is typed too."""
@@ -140,7 +143,7 @@ class Rules:
         if spec.syllables or spec.meter:
             yield "syllables" if spec.syllables else "meter", self._surely_pronounced()
         if self._surroundings.spent:
-            lemma = lexicon.pack.lemma_number[lexicon.lexeme]
+            lemma = lexicon.lemma
             spent = lemma[[word for text in self._surroundings.spent for word in lexicon.pack.find(text)]]
             fresh = ~(np.isin(lemma, spent) & lexicon.content) | (lemma == 0)
             fresh[self._required_words] = True
@@ -148,7 +151,7 @@ class Rules:
 
     @cached_property
     def _required_words(self) -> list[int]:
-        return [word for r in self._requirements for option in r.options for words in option for word in words]
+        return [word for requirement in self._requirements for word in requirement.words]
 
     def _surely_pronounced(self) -> Bools:
         """A promise about sound cannot rest on a guess, except for the words that the user typed."""

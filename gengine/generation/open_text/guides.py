@@ -65,7 +65,7 @@ class Freshness(StepScorer[OpenLines]):
         self._lexicon, self._appeal, self._flavour, self._seed = request.lexicon, appeal, flavour, seed
         # Strands part ways at their first words. A neural model's own preferences take more overcoming.
         self._opening = (16, 4) if "neural" in request.weights else (2, 2)
-        self._lemma = request.pack.lemma_number[request.lexicon.lexeme] * request.lexicon.content
+        self._lemma = request.lexicon.lemma * request.lexicon.content
         self._required = (
             np.isin(self._lemma, self._lemma[request.goals.required > 0])
             & (self._lemma > 0)
