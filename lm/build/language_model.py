@@ -14,7 +14,7 @@ from gengine.lm.tables import A_NAME, A_TITLE, ARPA, END, MARK_WORDS, PAD, START
 from gengine.search.arrays import Array
 
 # Pruning for each size of corpus, in words: n-grams seen fewer times than this are dropped.
-_MIN_COUNTS = ((10_000_000, (1, 2, 3, 4)), (500_000, (1, 1, 2, 2)), (0, (1, 1, 1, 1)))
+_MIN_COUNTS = ((10_000_000, (1, 2, 3, 5)), (500_000, (1, 1, 2, 2)), (0, (1, 1, 1, 1)))
 
 
 def corpus_tokens(corpus: Corpus) -> Array:

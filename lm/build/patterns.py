@@ -13,6 +13,7 @@ MIN_WORDS, MAX_WORDS = 2, 40
 _LINES_PER_SKELETON = 3
 _SHORTEST_COPY = 5
 _BITS_PER_LINE = 9
+_PAIR_BUCKETS = 1 << 23
 
 
 def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source]) -> Patterns:
@@ -25,9 +26,10 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
     quality, skeleton = _quality(corpus, content)
 
     styles = list(dict.fromkeys(source.style for source in sources if source.style))
-    chosen = [np.zeros(0, dtype=int)]
-    for index, source in enumerate(sources):
-        lines = np.flatnonzero(usable & (corpus.source == index) & bool(source.style))
+    lends = usable & (quality > -np.inf) & np.array([source.patterns > 0 for source in sources])[corpus.source]
+    chosen, style = [np.zeros(0, dtype=int)], []
+    for index, source in ((index, source) for index, source in enumerate(sources) if source.style):
+        lines = np.flatnonzero(usable & (corpus.source == index))
         if source.patterns:
             lines = lines[best_per_group(skeleton[lines], quality[lines], _LINES_PER_SKELETON)]
             short, long = (
@@ -35,18 +37,21 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
             )
             long = long[best_per_group(corpus.length[long], quality[long], source.long_patterns)]
             lines = np.union1d(short[top(quality[short], source.patterns)], long)
+        if source.kindred:
+            voice = np.where(lends, _voice(corpus, corpus.source == index), -np.inf)
+            lines = np.append(lines, np.sort(top(voice, source.kindred)))
         chosen.append(lines)
+        style += [styles.index(source.style)] * len(lines)
     lines = np.concatenate(chosen)
 
     owner, place = expand_runs(corpus.length[lines])
     at, starts = corpus.starts[lines][owner] + place, offsets_of(corpus.length[lines])
     mark = corpus.mark[at]
     mark[starts[1:] - 1] = np.where(ENDS_SENTENCE[mark[starts[1:] - 1]], mark[starts[1:] - 1], STOP)
-    style_of = np.array([styles.index(source.style) if source.style else 0 for source in sources], dtype=np.uint8)
     roles = corpus.roles
     return Patterns(
         styles,
-        style_of[corpus.source[lines]],
+        np.array(style, dtype=np.uint8),
         corpus.kind[lines],
         starts.astype(np.int32),
         corpus.word[at],
@@ -81,6 +86,18 @@ def _quality(corpus: Corpus, content: Bools) -> tuple[Array, Ints]:
     rarest = np.minimum.reduceat(np.log1p(words.count)[corpus.word], corpus.starts[:-1])
     quality = 0.3 * np.log(np.minimum(counts[skeleton], 8)) + 0.15 * np.minimum(slots, 5) + 0.1 * np.minimum(rarest, 6)
     return np.where(sound, quality + noise(np.arange(len(sound))), -np.inf), skeleton
+
+
+def _voice(corpus: Corpus, in_bank: Bools) -> Array:
+    """How much likelier each line's words and word pairs are in a bank than in the rest (Moore and Lewis, 2010)."""
+    earlier = np.roll(corpus.word, 1)
+    earlier[corpus.starts[:-1]] = 0
+    inside, odds = in_bank[corpus.line], np.zeros(len(corpus.word), dtype=np.float32)
+    for feature in (corpus.word, (mix(earlier, corpus.word) % np.uint64(_PAIR_BUCKETS)).astype(np.int32)):
+        expected = np.bincount(feature) * inside.mean()
+        seen = np.bincount(feature[inside], minlength=len(expected))
+        odds += np.clip(np.log((seen + 2) / (expected + 2)), -3, 1.5).astype(np.float32)[feature]
+    return corpus.per_line(odds) / (corpus.length + 2)
 
 
 def record_lines(corpus: Corpus, sources: list[Source]) -> KnownLines:

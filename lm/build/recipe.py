@@ -21,6 +21,8 @@ class Source:
     """How many of its best lines become patterns; 0 takes all that can."""
     long_patterns: int = 0
     """Beside those, how many of each greater length, for specs that ask for long lines."""
+    kindred: int = 0
+    """For a bank: how many lines in its voice join its patterns, from the sources that give patterns."""
     credit: str = ""
     terms: str = ""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gengine.errors import InputError
 from gengine.lm.build.recipe import Source
-from gengine.lm.conllu import Sentence, Token
+from gengine.lm.conllu import UNKNOWN, Sentence, Token
 from gengine.lm.files import read_lines
 from gengine.lm.printed import core
 from gengine.lm.text import split_sentences, token_texts
@@ -48,7 +48,7 @@ def read_source(source: Source) -> Iterator[Line]:
 
 
 def read_bank(folder: Path) -> Iterator[Line]:
-    """Rows of a line, a tab and its Penn tags, in sections headed `# kind: ...`. `general` is no kind."""
+    """Lines in sections headed `# kind: ...`, where `general` is no kind. A tab and Penn tags may follow a line."""
     if not folder.is_dir():
         raise InputError(f"cannot read the bank {folder}: no such folder")
     for path in sorted(folder.glob("*.tsv")):
@@ -57,14 +57,15 @@ def read_bank(folder: Path) -> Iterator[Line]:
             if row.startswith("# kind:"):
                 kind = "" if row.split(":")[1].strip() == "general" else f"{folder.name}/{path.name}:{number}"
             elif row.strip() and not row.startswith("#"):
-                text, _, tags = row.partition("\t")
+                text, _, tags = row.strip().partition("\t")
+                tags = tags or " ".join(UNKNOWN for _ in token_texts(text))
                 if len(tags.split()) != len(token_texts(text)):
                     raise InputError(f"{path}:{number}: expected one tag for each of {token_texts(text)}")
                 yield Line(text, tags, kind)
 
 
 def tagged_sentences(lines: Iterable[Line]) -> Iterator[Sentence]:
-    for line in lines:
+    for line in (line for line in lines if not line.tags.startswith(UNKNOWN)):
         tags = iter(line.tags.split())
         for sentence in split_sentences(line.text):
             yield [Token(form, xpos=next(tags)) for form in token_texts(sentence.text)]

@@ -43,6 +43,11 @@ def derived_sentences(sentence: Sentence) -> Iterator[Sentence]:
         yield joined
 
 
+def uncased(sentence: Sentence) -> Sentence:
+    """As corpora often hold text: in lower case, with `##` for a token that has a digit."""
+    return [replace(t, form="##" if any(map(str.isdigit, t.form)) else t.form.lower()) for t in sentence]
+
+
 def _keep(sentence: Sentence, nodes: list[int]) -> Sentence:
     new_index = {node: index for index, node in enumerate(nodes)}
     return [replace(sentence[node], head=new_index.get(sentence[node].head, -1)) for node in nodes]

@@ -10,7 +10,7 @@ from gengine.errors import InputError
 from gengine.lm.conllu import UNKNOWN, Sentence
 from gengine.lm.morphology import Morphology
 from gengine.lm.parser.attributes import Attributes, WordClasses
-from gengine.lm.parser.augment import derived_sentences, projective_heads
+from gengine.lm.parser.augment import derived_sentences, projective_heads, uncased
 from gengine.lm.parser.labeller import name_arcs
 from gengine.lm.parser.linear import MAX_CLASSES, fit, seed_dropout
 from gengine.lm.parser.model import Parser, ParserWeights, tag_kinds, tag_masks
@@ -41,7 +41,7 @@ def train_parser(
     """Train on `trees`. The `tagged` sentences have only Penn tags, and teach only the tagger."""
     if not any(len(tree) > 1 for tree in trees):
         raise InputError("there is no sentence of two or more words to train on")
-    trees = [*trees, *list(chain.from_iterable(map(derived_sentences, trees)))[::2]]
+    trees = [*trees, *list(chain.from_iterable(map(derived_sentences, trees)))[::2], *map(uncased, trees[::8])]
     tokens = list(chain.from_iterable([*trees, *tagged]))
     words = Attributes(classes, morphology).of([token.form for token in tokens])
     starts = offsets_of([len(sentence) for sentence in (*trees, *tagged)])
