@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gengine.lm.tables import GAP, PAD, Patterns
-from gengine.search.arrays import Array, Bools, Ints, expand_runs
+from gengine.search.arrays import Array, Bools, Floats, Ints, expand_runs
 from gengine.search.protocols import Batch
 
 
@@ -14,6 +14,10 @@ from gengine.search.protocols import Batch
 class Skeletons(Batch):
     """Parsed lines, a row each and a column a word. `group` is the pattern that a row comes from."""
 
+    donor: Ints
+    """The pattern that its end comes from, which is another if the row is a graft."""
+    strain: Floats
+    """0 to 1: how far the row was reworked from a line that someone wrote."""
     kind: Array
     hints: Ints
     """The pattern's own words, or PAD where a row has a word that the pattern did not."""
@@ -24,9 +28,11 @@ class Skeletons(Batch):
     relations: Array
     usage: Array
     dependency: Array
+    scion: Bools
+    """The words that come from the donor."""
 
     @classmethod
-    def of(cls, patterns: Patterns) -> "Skeletons":
+    def of(cls, patterns: Patterns, numbers: Ints) -> "Skeletons":
         length = np.diff(patterns.starts)
         row, column = expand_runs(length)
 
@@ -36,15 +42,10 @@ class Skeletons(Batch):
             return matrix
 
         heads = (patterns.heads + column).astype(np.int16)
-        columns = (heads, patterns.relations, patterns.usage, patterns.dependency)
-        return cls(
-            np.arange(len(length)),
-            patterns.kind,
-            padded(patterns.word.astype(np.intp)),
-            padded(patterns.mark),
-            length,
-            *map(padded, columns),
-        )
+        words, scion = patterns.word.astype(np.intp), np.zeros(len(row), dtype=bool)
+        syntax = map(padded, (heads, patterns.relations, patterns.usage, patterns.dependency, scion))
+        strain = np.zeros(len(length))
+        return cls(numbers, numbers, strain, patterns.kind, padded(words), padded(patterns.mark), length, *syntax)
 
     @classmethod
     def blank(cls, length: Ints, marks: Array) -> "Skeletons":
@@ -55,8 +56,16 @@ class Skeletons(Batch):
             np.zeros(layered, np.uint8),
             np.zeros(flat, np.uint8),
             np.zeros(flat, np.uint8),
+            np.zeros(flat, bool),
         )
-        return cls(np.arange(len(length)), np.zeros_like(length), np.full(flat, PAD), marks, length, *syntax)
+        numbers, nothing = np.arange(len(length)), np.zeros_like(length)
+        return cls(numbers, numbers, np.zeros(len(length)), nothing, np.full(flat, PAD), marks, length, *syntax)
+
+    @classmethod
+    def stack(cls, parts: list["Skeletons"]) -> "Skeletons":
+        """`join`, for parts of different widths."""
+        width = max(int(part.length.max(initial=1)) for part in parts)
+        return cls.join([cls(*(fitted(values, width) for values in vars(part).values())) for part in parts])
 
     def lines(self, words: Ints) -> "Lines":
         """One line a row, each in a group of its own."""
@@ -100,6 +109,15 @@ class Lines(Batch):
 
     def with_words(self, words: Ints) -> "Lines":
         return replace(self, words=words)
+
+
+def fitted(values: Array, width: int) -> Array:
+    """Columns cut or padded to a width. A plain list of values has none, and stays as it is."""
+    if values.ndim == 1 or values.shape[-1] == width:
+        return values
+    result = np.zeros((*values.shape[:-1], width), dtype=values.dtype)
+    result[..., : values.shape[-1]] = values[..., :width]
+    return result
 
 
 def count_rows(values: Array) -> Array:

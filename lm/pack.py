@@ -1,9 +1,8 @@
 """A pack as generation sees it: one or more layers, under one numbering of words and lexemes."""
 
-import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,18 +12,16 @@ import numpy as np
 from gengine.errors import PackError
 from gengine.lm.grammar import NAME, OPEN_TAGS, POS_OF
 from gengine.lm.layers import Layer, stack_layers
-from gengine.lm.lines import Skeletons
 from gengine.lm.morphology import Morphology
 from gengine.lm.ngram import load_kenlm
 from gengine.lm.operators import context_key
 from gengine.lm.phonetics import Pronouncer
 from gengine.lm.printed import fold, parts
-from gengine.lm.store import ENGLISH, MANIFEST, Store
+from gengine.lm.store import ENGLISH, Store, loaded_once
 from gengine.lm.tables import ARPA, NAME_LEXEME, RESERVED, TRIE, USUAL_WORDS, Patterns
-from gengine.search.arrays import Array, Bools, Floats, Ints, offsets_of, unit
+from gengine.search.arrays import Array, Bools, Floats, Ints, unit
 
 MAX_LAYERS = 8
-_LOADING = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +31,6 @@ class Style:
     """With words in the pack's numbering."""
     slot_words: list[Ints]
     """The distinct nouns, verbs, adjectives and adverbs of the patterns."""
-
-    @cached_property
-    def skeletons(self) -> Skeletons:
-        return Skeletons.of(self.patterns)
 
 
 class Pack:
@@ -115,6 +108,12 @@ class Pack:
     @cached_property
     def tokens(self) -> list[str]:
         return "\n".join(self.text).lower().split("\n")
+
+    @cached_property
+    def commonest(self) -> dict[str, int]:
+        """For each spelling in lower case, its commonest word."""
+        order = np.argsort(self.count, kind="stable").tolist()
+        return dict(zip(map(self.tokens.__getitem__, order), order, strict=True))
 
     @cached_property
     def compounds(self) -> dict[str, list[int]]:
@@ -206,23 +205,17 @@ def _joined(arrays: list[Array]) -> Array:
 
 def _select(layer: Layer, style: str, long: bool) -> Patterns:
     patterns, lengths = layer.patterns, np.diff(layer.patterns.starts)
-    lines = (patterns.style == patterns.styles.index(style)) & ((lengths > USUAL_WORDS) == long)
-    inside = np.repeat(lines, lengths)
-    columns = {field.name: getattr(patterns, field.name)[..., inside] for field in fields(Patterns)[4:]}
-    columns["word"] = layer.word_ids[columns["word"]]
-    return Patterns(patterns.styles, patterns.style[lines], patterns.kind[lines], offsets_of(lengths[lines]), **columns)
+    chosen = (patterns.style == patterns.styles.index(style)) & ((lengths > USUAL_WORDS) == long)
+    patterns = patterns.take(np.flatnonzero(chosen))
+    return replace(patterns, word=layer.word_ids[patterns.word])
 
 
 def load_pack(folder: Path | None = None) -> Pack:
-    """Loaded once a process, and again if the pack is rebuilt."""
-    folder = (folder or ENGLISH).resolve()
-    manifest = folder / MANIFEST
-    with _LOADING:
-        return _load(folder, manifest.stat().st_mtime_ns if manifest.is_file() else 0)
+    return _load(folder or ENGLISH)
 
 
-@lru_cache(maxsize=8)
-def _load(folder: Path, version: int) -> Pack:
+@loaded_once
+def _load(folder: Path) -> Pack:
     stores = [Store(folder)]
     while over := str(stores[0].about.get("over", "")):
         if len(stores) == MAX_LAYERS:

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from gengine.lm.grammar import MARKS, TAGS
-from gengine.search.arrays import Array, Bools, Ints, mix
+from gengine.search.arrays import Array, Bools, Ints, expand_runs, mix, offsets_of
 
 ARPA, TRIE = "ngram.arpa", "ngram.trie"
 EMOTIONS = ("joy", "sadness", "anger", "fear", "disgust", "surprise", "love", "positive", "negative")
@@ -97,6 +97,14 @@ class Patterns:
     relations: Array
     usage: Array
     dependency: Array
+
+    def take(self, lines: Ints) -> "Patterns":
+        length = self.starts[lines + 1] - self.starts[lines]
+        owner, place = expand_runs(length)
+        at = self.starts[lines][owner] + place
+        columns = (self.word, self.mark, self.heads, self.relations, self.usage, self.dependency)
+        per_line = self.style[lines], self.kind[lines], offsets_of(length)
+        return Patterns(self.styles, *per_line, *(column.take(at, axis=-1) for column in columns))
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,14 @@ import numpy as np
 from gengine.lm.lexicon import Lexicon
 from gengine.lm.lines import Lines, count_rows
 from gengine.lm.pack import Style
+from gengine.lm.sections import sections_of
+from gengine.lm.tables import EMOTIONS
 from gengine.search.arrays import Array, Bools, Floats, Ints, unit
 
 # A cosine at which a word is fully on topic.
 _CLOSE = 0.75
+# The nearness of a pattern that has no section, or a general one.
+_ANY_SETTING = 0.45
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,23 @@ class Goals:
         nearness = np.clip(pack.topic @ (unit(centre) / np.float32(_CLOSE)), 0, 1)
         nearness[self.topic] = 1
         return nearness
+
+    @cached_property
+    def setting(self) -> Floats:
+        """For each section of the style's bank, from 0 to 1: how near it lies to the brief."""
+        pack, sections = self.lexicon.pack, sections_of(self.lexicon.pack, self.style)
+        nearness = sections.nearness(self.topicality, self.topic or self.required_lexemes)
+        if self.emotion:
+            feeling = pack.emotion[:, EMOTIONS.index(self.emotion)] / np.float32(255)
+            felt = sections.share_of(feeling)
+            nearness = np.maximum(nearness, 0.6 * felt + 0.4 * nearness if self.topic else felt)
+        nearness[0] = _ANY_SETTING
+        return nearness
+
+    @cached_property
+    def belonging(self) -> Floats:
+        """For each lexeme, from 0 to 1: how surely the nearest sections use it, as plumbers' lines use `ceiling`."""
+        return sections_of(self.lexicon.pack, self.style).vocabulary(self.setting)
 
 
 class LineScorer:

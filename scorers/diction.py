@@ -45,6 +45,13 @@ class Variety(LineScorer):
         return np.maximum(0.7 * (self._repeats(lemmas * ~batch.changed) - self._repeats(lemmas)), -1)
 
 
+class Brevity(LineScorer):
+    """-1 to 0: a line costs by its distance from five words. Under four, it seldom says anything."""
+
+    def score(self, batch: Lines) -> Floats:
+        return -np.minimum(np.where(batch.length < 4, 0.25 * (5 - batch.length), np.abs(batch.length - 5) / 12), 1)
+
+
 class _WordValue(LineScorer):
     values: Floats
 

@@ -1,11 +1,15 @@
 """N-gram fluency."""
 
+from typing import Any
+
 import numpy as np
 
 from gengine.lm.grammar import ENDS_SENTENCE
+from gengine.lm.lexicon import Lexicon
 from gengine.lm.lines import Lines, count_rows
 from gengine.lm.ngram import NO_CONTEXT, SENTENCE_START, ngram_scorer
-from gengine.lm.tables import MARK_WORDS
+from gengine.lm.pack import Pack
+from gengine.lm.tables import GAP, MARK_WORDS
 from gengine.scorers.base import Goals, LineScorer, row_max
 from gengine.search.arrays import Array, Bools, Floats, Ints
 
@@ -15,41 +19,54 @@ _RARITY_FORGIVEN = 0.6
 FLUENT_ENOUGH = 0.7
 
 
-class Fluency(LineScorer):
+class Joints:
     """About -1 to 1: KenLM's log probability a word, less the word's rarity, with the worst joint counted again."""
 
-    costly = True
-
-    def __init__(self, goals: Goals) -> None:
-        super().__init__(goals)
-        self._ngrams = ngram_scorer(goals.ngram_models, goals.lexicon.pack.tokens)
+    def __init__(self, models: list[tuple[Any, float]], pack: Pack, words: Lexicon | Pack) -> None:
+        self._ngrams, self._words = ngram_scorer(models, pack.tokens), words
 
     def step(self, states: Ints, words: Ints, marks: Array) -> tuple[Floats, Ints]:
         """The gain of a word and its mark after each state, and the next state."""
-        gain, states = self._ngrams.advance(states, self.lexicon.token[words])
-        gain = gain - _RARITY_FORGIVEN * self.lexicon.log_frequency[words]
+        gain, states = self._ngrams.advance(states, self._words.token[words])
+        gain = gain - _RARITY_FORGIVEN * self._words.log_frequency[words]
         if len(marked := np.flatnonzero(marks)):
             extra, after = self._ngrams.advance(states[marked], MARK_WORDS[marks[marked]])
             gain[marked] += extra + _RARITY_FORGIVEN
             states[marked] = np.where(ENDS_SENTENCE[marks[marked]], SENTENCE_START, after)
         return gain, states
 
-    def score(self, batch: Lines) -> Floats:
-        # A pattern's own stretches are fluent, and the model has seen them, so only the joints are judged.
-        judged = _spread(batch.changed, (1, 2)) & batch.filled
-        judged[~judged.any(axis=1)] = batch.filled[~judged.any(axis=1)]
-        read = _spread(judged, (-1, -2, -3)) & batch.filled
-        gains = np.zeros(batch.words.shape)
-        states = np.full(len(batch), SENTENCE_START)
-        for column in range(batch.length.max(initial=0)):
+    def score(self, words: Ints, marks: Array, new: Bools) -> Floats:
+        """What a writer wrote is fluent already, so only the `new` words and the two after each are judged."""
+        filled = words > GAP
+        judged = _spread(new, (1, 2)) & filled
+        judged[~judged.any(axis=1)] = filled[~judged.any(axis=1)]
+        read = _spread(judged, (-1, -2, -3)) & filled
+        gains = np.zeros(words.shape)
+        states = np.full(len(words), SENTENCE_START)
+        for column in range(np.flatnonzero(read.any(axis=0)).max(initial=-1) + 1):
             rows = np.flatnonzero(read[:, column])
-            gains[rows, column], after = self.step(states[rows], batch.words[rows, column], batch.marks[rows, column])
+            gains[rows, column], after = self.step(states[rows], words[rows, column], marks[rows, column])
             # A gap breaks the context.
-            states = np.where(ENDS_SENTENCE[batch.marks[:, column]], SENTENCE_START, NO_CONTEXT)
+            states = np.where(ENDS_SENTENCE[marks[:, column]], SENTENCE_START, NO_CONTEXT)
             states[rows] = after
         gains = np.minimum(gains, FLUENT_ENOUGH) * judged
         mean = count_rows(gains) / np.maximum(count_rows(judged), 1)
         return 0.6 + 0.45 * mean - 0.2 * row_max(-gains)
+
+
+class Fluency(LineScorer):
+    """The joints round a line's new words, and where it is grafted."""
+
+    costly = True
+
+    def __init__(self, goals: Goals) -> None:
+        super().__init__(goals)
+        self._joints = Joints(goals.ngram_models, self.lexicon.pack, self.lexicon)
+        self.step = self._joints.step
+
+    def score(self, batch: Lines) -> Floats:
+        scion = batch.skeletons.scion[batch.group]
+        return self._joints.score(batch.words, batch.marks, batch.changed | (scion & ~np.roll(scion, 1, axis=1)))
 
 
 def _spread(columns: Bools, shifts: tuple[int, ...]) -> Bools:

@@ -1,21 +1,16 @@
 """How a line stands to the pattern that it grew from."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from gengine.lm.grammar import DEP
 from gengine.lm.lines import Lines, count_rows
-from gengine.lm.pack import Pack, Style
-from gengine.lm.tables import A_NAME, EMOTIONS, NAME_LEXEME, NO_LEXEME, PAD
-from gengine.scorers.base import Goals, LineScorer
+from gengine.lm.tables import A_NAME, NAME_LEXEME, NO_LEXEME, PAD
+from gengine.scorers.base import Goals, LineScorer, mean_where
 from gengine.search.arrays import Floats, Ints
 
 SWAP_COST = 0.4
 """What `frame` and `kinship` charge for a new word that is nothing like the old."""
 _DIMENSIONS = 64
-# What a line scores whose pattern has no section, or a general one.
-_ANY_SETTING = 0.6
 
 
 def likeness(goals: Goals, vectors: Floats, words: Ints, hints: Ints) -> Floats:
@@ -73,33 +68,18 @@ class Ties(LineScorer):
 
 
 class Setting(LineScorer):
-    """0 to 1: how near the brief lies to the section of the bank that the pattern is from."""
-
-    def __init__(self, goals: Goals) -> None:
-        super().__init__(goals)
-        relevance, sections = goals.topicality, _sections(self.lexicon.pack, goals.style)
-        if goals.emotion:
-            relevance = np.maximum(
-                relevance, self.lexicon.pack.emotion[:, EMOTIONS.index(goals.emotion)] / np.float32(255)
-            )
-        kinds, lexemes, shares, size = sections
-        self._nearness = np.minimum(np.sqrt(np.bincount(kinds, shares * relevance[lexemes] ** 2, size)) * 1.6, 1)
-        self._nearness[0] = _ANY_SETTING
+    """0 to 1: how near the brief lies to the pattern's section of the bank, and how far such sections use its words."""
 
     def score(self, batch: Lines) -> Floats:
-        return self._nearness[batch.skeletons.kind[batch.group]]
+        at_home = mean_where(self.goals.belonging[self.lexicon.lexeme[batch.words]], self.goals.free[batch.words])
+        return 0.7 * self.goals.setting[batch.skeletons.kind[batch.group]] + 0.3 * at_home
 
 
-@lru_cache(maxsize=16)
-def _sections(pack: Pack, style: Style) -> tuple[Ints, Ints, Floats, int]:
-    """Rows of a section, a lexeme and its share of what the section is about; then the number of sections."""
-    patterns = style.patterns
-    pairs = np.repeat(patterns.kind.astype(np.int64), np.diff(patterns.starts)) << 32 | pack.lexeme[patterns.word]
-    pairs, counts = np.unique(pairs[pack.content[pairs & 0xFFFFFFFF]], return_counts=True)
-    kinds, lexemes = pairs >> 32, pairs & 0xFFFFFFFF
-    weights = counts * (1.05 - pack.generality[lexemes])
-    size = max(int(layer.patterns.kind.max(initial=0)) for layer in pack.layers) + 1
-    return kinds, lexemes, weights / np.bincount(kinds, weights)[kinds], size
+class Graft(LineScorer):
+    """-1 to 0: a pattern costs that was joined from two lines, more if they are unlike, or that was given a name."""
+
+    def score(self, batch: Lines) -> Floats:
+        return -batch.skeletons.strain[batch.group]
 
 
 class Shape(LineScorer):
@@ -108,8 +88,8 @@ class Shape(LineScorer):
     def score(self, batch: Lines) -> Floats:
         skeletons = batch.skeletons
         dependency, added = skeletons.dependency[batch.group], skeletons.hints[batch.group] == PAD
-        wedged = 0.1 * (added & (dependency > 0)) + 0.15 * (dependency == DEP["compound"])
-        cost = count_rows(batch.changed * (wedged + 0.1 * self.goals.free[batch.words]))
+        wedged = 0.2 * (added & (dependency > 0)) + 0.1 * (dependency == DEP["compound"])
+        cost = count_rows(batch.changed * (wedged + 0.03 * self.goals.free[batch.words]))
         return batch.from_pattern * np.maximum(1 - cost, 0.4)
 
 
@@ -120,7 +100,7 @@ class Novelty(LineScorer):
         hints, lexeme = batch.skeletons.hints[batch.group], self.lexicon.lexeme
         new = (
             batch.filled
-            & (lexeme[batch.words] != lexeme[hints])
+            & ((lexeme[batch.words] != lexeme[hints]) | batch.skeletons.scion[batch.group])
             & (hints != A_NAME)
             & self.lexicon.content[batch.words]
         )

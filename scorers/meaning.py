@@ -37,7 +37,7 @@ class Focus(LineScorer):
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        away = np.clip(1 - goals.topicality * np.float32(1.4), 0, 1) * goals.topicality.any()
+        away = np.clip(1 - goals.topicality * np.float32(1.4), 0, 1) * goals.topicality.any() * (1 - goals.belonging)
         self._values = -(_specificity(self.lexicon.pack) * away)[self.lexicon.lexeme] * (goals.required == 0)
 
     def score(self, batch: Lines) -> Floats:

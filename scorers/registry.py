@@ -7,9 +7,10 @@ from gengine.errors import SpecError
 from gengine.scorers.associations import Color, Emotion, Tone
 from gengine.scorers.base import Goals, LineScorer
 from gengine.scorers.coherence import Coherence
-from gengine.scorers.diction import SpecSatisfaction, Unusual, Variety, Voice
+from gengine.scorers.diction import Brevity, SpecSatisfaction, Unusual, Variety, Voice
 from gengine.scorers.fluency import Fluency
-from gengine.scorers.frame import Frame, Kinship, Novelty, Setting, Shape, Ties
+from gengine.scorers.frame import Frame, Graft, Kinship, Novelty, Setting, Shape, Ties
+from gengine.scorers.idiom import Idiom
 from gengine.scorers.meaning import Cohesion, Focus, Topic
 from gengine.scorers.sounds import Alliteration, Assonance, Plosives, Rhyme, Stress
 from gengine.scorers.syntax import Dependency, Valency
@@ -22,10 +23,12 @@ SCORERS: dict[str, Callable[[Goals], LineScorer]] = {
     "fluency": Fluency,
     "dependency": Dependency,
     "valency": Valency,
+    "idiom": Idiom,
     "frame": Frame,
     "kinship": Kinship,
     "ties": Ties,
     "setting": Setting,
+    "graft": Graft,
     "shape": Shape,
     "novelty": Novelty,
     "topic": Topic,
@@ -41,6 +44,7 @@ SCORERS: dict[str, Callable[[Goals], LineScorer]] = {
     "stress": Stress,
     "variety": Variety,
     "unusual": Unusual,
+    "brevity": Brevity,
     "voice": Voice,
     "coherence": Coherence,
 }
@@ -51,18 +55,22 @@ SOUNDS = ("alliteration", "rhyme", "plosives", "assonance")
 
 # Fitted to model-labelled ratings (docs/benchmarks.md) and rounded. Weights that the fit set to zero keep a little.
 _ALWAYS = {
-    "spec": 0.6, "fluency": 0.75, "coherence": 0.6, "dependency": 0.4, "valency": 0.95, "frame": 1.3, "kinship": 0.4,
-    "ties": 0.6, "setting": 1.0, "shape": 2.8, "novelty": 0.2, "topic": 1.1, "focus": 1.05, "cohesion": 0.1,
-    "variety": 2.0, "voice": 0.15,
+    "spec": 0.45, "fluency": 0.4, "coherence": 0.7, "dependency": 0.35, "valency": 0.5, "idiom": 0.7, "frame": 1.2,
+    "kinship": 0.7, "ties": 0.35, "setting": 2.6, "graft": 1.15, "shape": 2.6, "novelty": 0.05, "topic": 0.9,
+    "focus": 1.3, "cohesion": 0.05, "variety": 1.5, "brevity": 0.55, "voice": 0.05,
 }  # fmt: skip
 _BY_STYLE: dict[str, dict[str, float]] = {
-    "slogan": {"tone": 0.4},
-    "proverb": {"spec": 1.1, "coherence": 0.8, "frame": 1.5, "ties": 1.2, "setting": 1.2, "shape": 3.5},
-    "verse": {"spec": 1.3, "fluency": 1, "coherence": 1.1, "valency": 1.4, "frame": 1.8, "setting": 2, "shape": 3.2},
-    "plain": {"fluency": 1.5, "coherence": 1.2, "valency": 1.6, "frame": 1, "setting": 2.5, "shape": 1.7, "tone": 0.4},
-}
+    "slogan": {"tone": 0.3},
+    "proverb": {"brevity": 0.3},
+    "verse": {"brevity": 0.2},
+    "plain": {
+        "spec": 0.6, "fluency": 1.5, "coherence": 1.2, "dependency": 0.4, "valency": 1.6, "idiom": 0.2, "frame": 1,
+        "kinship": 0.4, "ties": 0.6, "setting": 2.0, "shape": 1.7, "topic": 1.1, "focus": 1.05, "variety": 2.0,
+        "brevity": 0, "voice": 0.15, "tone": 0.4,
+    },
+}  # fmt: skip
 _WHEN_ASKED = {
-    "emotion": 1.8, "color": 1.8, "alliteration": 1.3, "rhyme": 2.2, "plosives": 2.4, "assonance": 1.3, "stress": 0.8,
+    "emotion": 1.8, "color": 1.8, "alliteration": 1.5, "rhyme": 2.4, "plosives": 2.8, "assonance": 1.5, "stress": 0.8,
     "neural": 4.0,
 }  # fmt: skip
 NEEDS_ITS_KEY = {"emotion": "emotion", "color": "color", "stress": "meter", "neural": "neural"}

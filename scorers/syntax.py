@@ -18,14 +18,20 @@ def arc_values(lexicon: Lexicon, heads: Ints, relations: Array, children: Ints) 
     return strength * weight * ((head != NO_LEXEME) & (child != NO_LEXEME))
 
 
-def new_arcs(lexicon: Lexicon, batch: Lines) -> tuple[Ints, Ints, Ints, Floats]:
-    """Row, head column, child column and value of each arc between filled words that its pattern did not have."""
+def new_links(batch: Lines) -> tuple[Ints, Ints, Ints, Ints]:
+    """Row, head column, child column and relation of each arc between filled words that its pattern did not have."""
     skeletons, changed, filled = batch.skeletons, batch.changed, batch.filled
     row, layer, child = np.nonzero((skeletons.relations[batch.group] > 0) & filled[:, None, :])
     head = skeletons.heads[batch.group[row], layer, child]
-    new = (changed[row, head] | changed[row, child]) & filled[row, head]
+    joins = skeletons.scion[batch.group[row], head] != skeletons.scion[batch.group[row], child]
+    new = (changed[row, head] | changed[row, child] | joins) & filled[row, head]
     row, layer, child, head = row[new], layer[new], child[new], head[new]
-    relation = skeletons.relations[batch.group[row], layer, child]
+    return row, head, child, skeletons.relations[batch.group[row], layer, child]
+
+
+def new_arcs(lexicon: Lexicon, batch: Lines) -> tuple[Ints, Ints, Ints, Floats]:
+    """`new_links`, with each arc's value in place of its relation."""
+    row, head, child, relation = new_links(batch)
     return row, head, child, arc_values(lexicon, batch.words[row, head], relation, batch.words[row, child])
 
 

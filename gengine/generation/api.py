@@ -17,6 +17,7 @@ Scorers = Mapping[str, TextScorer] | None
 class Author(Protocol):
     shortfall: str | None
     notes: list[str]
+    weights: dict[str, float]
 
     def pages(self) -> Iterator[list[Line]]: ...
 
@@ -27,7 +28,7 @@ def author_for(spec: Spec, scorers: Scorers = None) -> Author:
 
 def ranked(author: Author) -> Results:
     lines = sorted(chain.from_iterable(author.pages()), key=lambda line: -line.score)
-    return Results(lines, author.shortfall, author.notes)
+    return Results(lines, author.shortfall, author.notes, author.weights)
 
 
 def generate(spec: SpecLike = None, *, scorers: Scorers = None, **keys: Any) -> Results:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gengine.generation.request import Request
 from gengine.generation.requirements import Requirement
+from gengine.generation.shortlist import shortlist
 from gengine.generation.sites import SiteFinder, Unit, has_room, units_of
 from gengine.generation.splicing import spliced, stacked
 from gengine.lm.grammar import NAME, NOUN, OPEN_TAGS, PARTS_OF_SPEECH, POS_OF, QUESTION, TAG, VERB, usage_id
@@ -15,10 +16,10 @@ from gengine.lm.morphology import INFLECTIONS
 from gengine.lm.pack import Style
 from gengine.lm.tables import A_NAME, A_NAMES, GAP
 from gengine.scorers.base import row_max
-from gengine.scorers.frame import SWAP_COST, Setting
+from gengine.scorers.frame import SWAP_COST, Graft, Setting
 from gengine.scorers.sounds import Echo
 from gengine.scorers.syntax import new_arcs
-from gengine.search.arrays import Bools, Floats, best_per_group, noise, top
+from gengine.search.arrays import Bools, Floats, Ints, best_per_group, noise, top
 
 _DRAFTS = 900
 _DRAFTS_PER_PATTERN = 2
@@ -37,12 +38,14 @@ class Planner:
     """A draft is a whole line: a pattern's own words, with the required ones put in among them."""
 
     def __init__(self, request: Request, style: Style) -> None:
-        self._request, self._patterns = request, style.skeletons
+        self._request = request
         lexicon = request.lexicon
         self.is_slot = request.goals.free & (lexicon.tag < len(OPEN_TAGS))
         self.is_slot[lexicon.first_typed :] = False
         self._is_name = np.isin(np.arange(len(lexicon)), [A_NAME, A_NAMES])
         self._upside = _upside(request, style, self.is_slot)
+        self._fixed = ~(self.is_slot | self._is_name)
+        self._patterns = shortlist(request, style, self._fixed, self._upside)
         drafts = self._patterns.lines(self._patterns.hints)
         promise = np.where(self._open_patterns(), self._prior(), -np.inf)
         limit = _DRAFTS + 4 * request.spec.count
@@ -57,7 +60,7 @@ class Planner:
             promise[count_rows(self._is_name[drafts.words]) > sum(names)] = -np.inf
             (requirement, units), names[at] = entries[at], False
             sites = SiteFinder(request, requirement, drafts, promise).find(units, limit)
-            sites = sites.take(best_per_group(drafts.skeletons.group[sites.group], sites.fit, _DRAFTS_PER_PATTERN))
+            sites = sites.take(best_per_group(_origins(drafts)[sites.group], sites.fit, _DRAFTS_PER_PATTERN))
             sites = sites.take(np.sort(top(sites.fit, limit)))
             if not len(sites):
                 promise[:] = -np.inf
@@ -74,7 +77,7 @@ class Planner:
             lacks = count_rows(lexeme[drafts.words] == lexeme[requirement.options[0][0][0]]) == 0
             units = [unit for option in requirement.options for unit in units_of(option, request.lexicon)]
             sites = SiteFinder(request, requirement, drafts, np.where(lacks, promise, -np.inf)).find(units, limit // 2)
-            sites = sites.take(best_per_group(drafts.skeletons.group[sites.group], sites.fit, 1))
+            sites = sites.take(best_per_group(_origins(drafts)[sites.group], sites.fit, 1))
             if len(sites):
                 yield spliced(drafts, sites, units), sites.fit
 
@@ -82,7 +85,7 @@ class Planner:
         """Those whose fixed words and length the spec allows."""
         request, patterns = self._request, self._patterns
         longest = sum(max(map(len, requirement.options)) for requirement in request.requirements)
-        fixed = ~(self.is_slot | self._is_name)[patterns.hints]
+        fixed = self._fixed[patterns.hints]
         open_to = count_rows(fixed & ~request.rules.allowed[patterns.hints]) == 0
         for size in (rule.size for rule in request.rules.word_counts):
             open_to &= (patterns.length <= size.max) & (patterns.length + longest >= size.min)
@@ -105,7 +108,7 @@ class Planner:
         prior += _UPSIDE_REACHED * row_max(self._upside[hints])
         lines = self._patterns.lines(hints)
         for name, scorer in request.scorers.items():
-            if isinstance(scorer, Setting | Echo):
+            if isinstance(scorer, Setting | Graft | Echo):
                 prior += request.weights[name] * scorer.score(lines) * (0.4 if isinstance(scorer, Echo) else 1)
         return prior - self._mending_cost(lines)
 
@@ -178,6 +181,10 @@ class Planner:
         for end in (head, child):
             np.add.at(strain, (row, end), -0.6 * values)
         return strain
+
+
+def _origins(drafts: Lines) -> Ints:
+    return drafts.skeletons.group << 24 | drafts.skeletons.donor
 
 
 def _upside(request: Request, style: Style, is_slot: Bools) -> Floats:

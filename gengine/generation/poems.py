@@ -51,6 +51,7 @@ class PoemWriter:
         self._earlier: list[str] = []
         self.shortfall: str | None = None
         self.notes: list[str] = []
+        self.weights: dict[str, float] = {}
         if not self._open:
             raise Unsatisfiable(
                 "lines cannot be met: every line is given as text, so there is nothing to write", ["lines"]
@@ -66,6 +67,7 @@ class PoemWriter:
             possible_outlines(request)
         except Unsatisfiable as error:
             raise Unsatisfiable(f"{name}: {error}", error.keys) from None
+        self.weights |= request.weights
         self.notes += [note for note in request.notes if note not in self.notes]
 
     def _homes_of(self, entry: Required) -> list[int]:

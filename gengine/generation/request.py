@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from pathlib import Path
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
-from gengine.errors import PackError, likely_mend
+from gengine.errors import likely_mend
 from gengine.generation.constraints import Rules
 from gengine.generation.constraints.assembly import ALONE, Surroundings
 from gengine.generation.constraints.sequences import beats_of
@@ -16,12 +14,11 @@ from gengine.generation.instruction import instruction
 from gengine.generation.printing import Printer
 from gengine.generation.requirements import RequirementReader
 from gengine.generation.spec import Spec
-from gengine.generation.spec.values import BadValue
 from gengine.lm.grammar import MARKS, NAME, POS_OF
 from gengine.lm.lexicon import Lexicon, Reading, Speller
 from gengine.lm.lines import Lines
 from gengine.lm.neural import load_causal_model
-from gengine.lm.ngram import load_kenlm
+from gengine.lm.ngram import users_kenlm
 from gengine.lm.pack import Pack, load_pack
 from gengine.lm.printed import core, folded_words, parts
 from gengine.lm.recurrent import Recurrent
@@ -35,6 +32,7 @@ from gengine.search.arrays import Bools, Floats, Ints, noise
 from gengine.search.battery import Battery
 from gengine.search.parallel import one_blas_thread
 from gengine.search.protocols import Scorer
+from gengine.settings.values import BadValue
 
 # If no required word is this near the topic, other words must carry it.
 _ON_TOPIC = 0.7
@@ -88,7 +86,7 @@ class Request:
         self.goals = Goals(
             self.lexicon,
             self.pack.style(self.style),
-            [(_own_kenlm(spec.kenlm), 1.0)] if spec.kenlm else self.pack.ngram_models,
+            [(users_kenlm(spec.kenlm), 1.0)] if spec.kenlm else self.pack.ngram_models,
             required,
             len(self.requirements),
             self._topic_lexemes(),
@@ -193,14 +191,3 @@ def _lexemes_of(word: str, speller: Speller) -> list[int]:
     found = [[max(pack.find(piece), key=lambda w: pack.count[w], default=0) for piece in split] for split in splits]
     best = max(found, key=lambda words: pack.count[words].min(initial=1e9))
     return [int(pack.lexeme[piece]) for piece in best] if all(best) and pack.count[best].min(initial=1e9) > 100 else []
-
-
-def _own_kenlm(path: Path) -> Any:
-    if not path.is_file():
-        raise PackError(f"cannot read the KenLM file {path}: no such file")
-    return _cached_kenlm(path.resolve(), path.stat().st_mtime_ns)
-
-
-@lru_cache(maxsize=4)
-def _cached_kenlm(path: Path, version: int) -> Any:
-    return load_kenlm(path)

@@ -8,10 +8,10 @@ from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Wording
 from gengine.generation.spec.template import ONE, SOME
 from gengine.generation.wording import holds, spellings
-from gengine.lm.grammar import TAG
+from gengine.lm.grammar import NOUN, POS_OF, TAG
 from gengine.lm.lexicon import Reading, Speller
 from gengine.lm.morphology import INFLECTIONS
-from gengine.lm.printed import core, fold
+from gengine.lm.printed import core, fold, folded_words
 
 Option = tuple[tuple[int, ...], ...]
 """A run of words. Each is given as all its readings in the lexicon, the usual one first."""
@@ -51,19 +51,21 @@ class RequirementReader:
                 given += [entry.any[0].text] if len(entry.any) == 1 and not entry.any[0].inflects else []
 
         self.topic_word = self._topic_word(spec)
-        """The topic's first word, which a draft may take in as if it were required."""
+        """The word that best names the topic, which a draft may take in as if it were required."""
 
     def _topic_word(self, spec: Spec) -> Requirement | None:
-        pack, word = self._speller.pack, fold(spec.topic[0]) if spec.topic else " "
-        given = {pack.lemma_number[reading.lexeme] for reading in self.typed}
-        readings = self._speller.readings(word) if word.isalpha() else []
-        if not readings or pack.lemma_number[readings[0].lexeme] in given or not pack.proposable[readings[0].like]:
+        pack, given = self._speller.pack, {self._speller.pack.lemma_number[r.lexeme] for r in self.typed}
+        found = [self._speller.readings(word)[:1] for word in folded_words(" ".join(spec.topic[:1])) if word.isalpha()]
+        usual = [r for readings in found for r in readings if pack.proposable[r.like] and pack.content[r.lexeme]]
+        if not usual or any(pack.lemma_number[reading.lexeme] in given for reading in usual):
             return None
+        # In a phrase the first noun usually says most: `chimney sweep`, `tattoo parlor`.
+        readings = [min(usual, key=lambda reading: POS_OF[reading.tag] != NOUN)]
         like = readings[0].like
         forms = pack.inflection[[TAG["NN"], TAG["NNS"]], readings[0].lexeme].tolist()
         other = [form for form in forms if form not in (0, like) and pack.count[form] * 4 > pack.count[like]]
-        readings = readings[:1] + [self._speller.reading(pack.text[form], int(pack.tag[form])) for form in other]
-        return Requirement("topic", word, tuple((self._number([reading]),) for reading in readings))
+        readings += [self._speller.reading(pack.text[form], int(pack.tag[form])) for form in other]
+        return Requirement("topic", readings[0].text, tuple((self._number([reading]),) for reading in readings))
 
     def _options(self, wording: Wording) -> list[Option]:
         texts = spellings(wording)

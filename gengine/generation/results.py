@@ -1,6 +1,6 @@
 """What generation and scoring return."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -44,9 +44,17 @@ class Line:
 class Results(list[Line]):
     """Lines, best first."""
 
-    def __init__(self, lines: Iterable[Line], shortfall: str | None = None, notes: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        lines: Iterable[Line],
+        shortfall: str | None = None,
+        notes: Iterable[str] = (),
+        weights: Mapping[str, float] | None = None,
+    ) -> None:
         super().__init__(lines)
         self.shortfall = shortfall
         """Why there are fewer lines than were asked for, if there are."""
         self.notes = list(notes)
         """What the user should know, such as a guessed pronunciation."""
+        self.weights = dict(weights or {})
+        """Of the scorers that ranked the lines."""

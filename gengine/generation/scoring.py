@@ -32,7 +32,7 @@ from gengine.search.protocols import Constraint
 MAX_SCORED_WORDS = 120
 _MAX_PRONUNCIATIONS = 512
 # These compare a line with the pattern that it grew from, and the user's line has none.
-_NEED_A_PATTERN = dict.fromkeys(("frame", "kinship", "ties", "setting", "shape", "novelty"), 0.0)
+_NEED_A_PATTERN = dict.fromkeys(("frame", "kinship", "ties", "setting", "graft", "idiom", "shape", "novelty"), 0.0)
 
 
 @overload

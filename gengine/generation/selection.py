@@ -37,8 +37,8 @@ class _Candidate:
     raw: Floats
     score: float
     soundness: float
-    family: tuple[str, int]
-    """Lines of one family share a pattern, or a strand of an open-text search."""
+    families: set[tuple[str, int]]
+    """Lines of one family share a pattern, or a strand of an open-text search. A graft is of two."""
     lemmas: list[int]
     luck: float
 
@@ -80,14 +80,14 @@ class Selector:
         for goal in (name for name in request.asked if request.weights.get(name, 0) > 0):
             shows = raw[:, battery.names.index(goal)] >= _VISIBLE
             soundness -= ~shows * (_TOPIC_UNSEEN if goal == "topic" else _GOAL_UNSEEN / len(request.asked))
+        donors = np.where(lines.from_pattern, lines.skeletons.donor[lines.group], families)
         lemmas = request.lexicon.lemma[lines.words] * request.goals.free[lines.words]
         words, marks, hints = lines.words.tolist(), lines.marks.tolist(), lines.skeletons.hints[lines.group].tolist()
         for row, (length, score) in enumerate(zip(lines.length.tolist(), battery.total(raw).tolist(), strict=True)):
             line = words[row][:length], marks[row][:length], hints[row][:length]
             used = lemmas[row, lemmas[row] > 0].tolist()
-            candidate = _Candidate(
-                *line, raw[row], score, soundness[row], (source, int(families[row])), used, luck[row]
-            )
+            kin = {(source, int(family)) for family in (families[row], donors[row])}
+            candidate = _Candidate(*line, raw[row], score, soundness[row], kin, used, luck[row])
             heapq.heappush(self._pool, (-score - luck[row], next(self._order), candidate))
 
     def _shortlist(self, lines: Lines, scores: Floats, families: Ints, keep: int) -> Ints:
@@ -114,13 +114,14 @@ class Selector:
         while self._pool and len(taken) < wanted:
             entry = _, order, candidate = heapq.heappop(self._pool)
             worth = candidate.score + candidate.luck - float(self._cost(self._uses[candidate.lemmas].sum()))
-            worth -= _SAME_FAMILY_COST * self._families[candidate.family]
+            relatives = max(self._families[family] for family in candidate.families)
+            worth -= _SAME_FAMILY_COST * relatives
             if candidate.soundness < least_soundness:
                 waiting.append(entry)
             elif self._pool and -worth > self._pool[0][0] + 1e-6:
                 heapq.heappush(self._pool, (-worth, order, candidate))
             elif text := self._checked(candidate):
-                if self._families[candidate.family] < self._per_family and not self._chosen.nearly_repeats(text):
+                if relatives < self._per_family and not self._chosen.nearly_repeats(text):
                     taken.append(self._accept(candidate, text))
                 else:
                     self._passed_over += [(candidate, text)] * (len(self._passed_over) < 2 * _POOL)
@@ -155,7 +156,7 @@ class Selector:
 
     def _accept(self, candidate: _Candidate, text: str) -> Line:
         self._chosen.add(text)
-        self._families[candidate.family] += 1
+        self._families.update(candidate.families)
         self._uses[candidate.lemmas] += 1
         self._taken += 1
         request = self._request

@@ -4,7 +4,7 @@ import numpy as np
 
 from gengine.generation.sites import Sites, Unit
 from gengine.lm.grammar import DEP, REL
-from gengine.lm.lines import Lines, Skeletons
+from gengine.lm.lines import Lines, Skeletons, fitted
 from gengine.search.arrays import Array, Ints
 
 
@@ -32,8 +32,15 @@ def spliced(drafts: Lines, sites: Sites, units: list[Unit]) -> Lines:
         return result
 
     at_head = rows[:, None, None], old.heads
-    syntax = (moved[at_head].astype(np.int16), old.relations * (width[at_head] > 0), old.usage, old.dependency)
-    new = Skeletons(old.group, old.kind, carried(old.hints), carried(old.marks), length, *map(carried, syntax))
+    syntax = (
+        moved[at_head].astype(np.int16),
+        old.relations * (width[at_head] > 0),
+        old.usage,
+        old.dependency,
+        old.scion,
+    )
+    origin = old.group, old.donor, old.strain, old.kind
+    new = Skeletons(*origin, carried(old.hints), carried(old.marks), length, *map(carried, syntax))
     words = carried(drafts.words[sites.group])
     for index in np.unique(sites.unit).tolist():
         chosen = np.flatnonzero(sites.unit == index)
@@ -57,14 +64,5 @@ def _write(new: Skeletons, words: Ints, unit: Unit, rows: Ints, start: Ints, hea
 
 def stacked(parts: list[Lines]) -> Lines:
     """Drafts of different widths as one batch, each in a group of its own."""
-    width = max(int(part.length.max(initial=1)) for part in parts)
-
-    def fitted(values: Array) -> Array:
-        if values.ndim == 1:
-            return values
-        result = np.zeros((*values.shape[:-1], width), dtype=values.dtype)
-        result[..., : values.shape[-1]] = values[..., :width]
-        return result
-
-    skeletons = [Skeletons(*map(fitted, vars(part.skeletons.take(part.group)).values())) for part in parts]
-    return Skeletons.join(skeletons).lines(np.concatenate([fitted(part.words) for part in parts]))
+    skeletons = Skeletons.stack([part.skeletons.take(part.group) for part in parts])
+    return skeletons.lines(np.concatenate([fitted(part.words, skeletons.hints.shape[1]) for part in parts]))

@@ -48,7 +48,7 @@ class Writer:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.shortfall: str | None = None
-        self.notes = request.notes
+        self.notes, self.weights = request.notes, request.weights
         self._beam = request.spec.search.get("beam", DEFAULT_BEAM)
         self._open_text = OpenTextSearch(request, possible_outlines(request), self._beam)
         self._selector = Selector(request)

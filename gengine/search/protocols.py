@@ -23,7 +23,8 @@ class Batch:
         return [name for name in self.__dataclass_fields__ if isinstance(getattr(self, name), np.ndarray)]
 
     def take(self, rows: Ints | Bools) -> Self:
-        return replace(self, **{name: getattr(self, name)[rows] for name in self._array_names()})
+        values = map(self.__getattribute__, self.__dataclass_fields__)
+        return type(self)(*[value[rows] if isinstance(value, np.ndarray) else value for value in values])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:

@@ -26,15 +26,12 @@ class Trail:
         self._size += len(parents)
         return np.arange(self._size - len(parents), self._size)
 
-    def moves_to(self, nodes: Ints) -> list[list[int]]:
-        paths: list[list[int]] = [[] for _ in nodes]
-        if self._parents:
-            parents, moves = np.concatenate(self._parents).tolist(), np.concatenate(self._moves).tolist()
-            for path, node in zip(paths, nodes.tolist(), strict=True):
-                while node >= 0:
-                    path.append(moves[node])
-                    node = parents[node]
-                path.reverse()
+    def moves_to(self, nodes: Ints, steps: int) -> Ints:
+        """A row for each node: the last `steps` moves that led to it, with -1 before the first."""
+        parents, moves = np.concatenate([*self._parents, [-1]]), np.concatenate([*self._moves, [-1]])
+        paths = np.empty((len(nodes), steps), dtype=np.int64)
+        for step in reversed(range(steps)):
+            paths[:, step], nodes = moves[nodes], parents[nodes]
         return paths
 
 
@@ -70,6 +67,6 @@ class Solutions(Generic[B]):
         """The rows of each group's best solutions."""
         return best_per_group(self.batch.group, self.scores, count)
 
-    def moves(self, rows: Ints) -> list[list[int]]:
-        """The moves that led to each of these rows, first move first."""
-        return self._trail.moves_to(self._nodes[rows])
+    def last_moves(self, rows: Ints, steps: int) -> Ints:
+        """The last moves that led to each of these rows, in order. A shorter path is padded in front with -1."""
+        return self._trail.moves_to(self._nodes[rows], steps)

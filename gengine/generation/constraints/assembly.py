@@ -13,7 +13,6 @@ from gengine.generation.printing import Printer
 from gengine.generation.requirements import Requirement
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Rhyme, Vocabulary
-from gengine.generation.spec.values import Size
 from gengine.generation.wording import Exclusion
 from gengine.lm.lexicon import Lexicon, Speller
 from gengine.lm.lines import Lines
@@ -23,6 +22,7 @@ from gengine.lm.tables import A_NAME, A_NAMES
 from gengine.lm.traits import letter_set, spelling_of
 from gengine.search.arrays import Array, Bools, Ints, top
 from gengine.search.protocols import Constraint
+from gengine.settings.values import Size
 
 _MIN_RHYMES = 8
 _SCARCE = 20

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from gengine.generation.printing import Printer
-from gengine.generation.spec.values import Size
 from gengine.lm.lines import Lines, count_rows
 from gengine.search.arrays import Array, Bools, Ints
+from gengine.settings.values import Size
 
 
 @dataclass(frozen=True)

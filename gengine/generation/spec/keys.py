@@ -7,12 +7,12 @@ from pathlib import Path
 from unicodedata import normalize
 
 from gengine.errors import InputError
-from gengine.generation.spec.values import BadValue, at, choice, listed, number, pairs, record, shown, text, whole
 from gengine.lm.files import read_lines
 from gengine.lm.morphology import INFLECTIONS
 from gengine.lm.phonetics import PHONES, Phones, is_vowel
 from gengine.lm.printed import PLACEHOLDER, base_letters, core, fold
 from gengine.lm.traits import MAX_WORD_CHARACTERS
+from gengine.settings.values import BadValue, at, choice, listed, pairs, record, shown, text, whole
 
 MAX_WORDS = 40
 MAX_LISTED = 200_000
@@ -213,13 +213,3 @@ def ending(value: object) -> str:
     if given not in ("auto", "none") and (core(given) or " " in given or len(given) > 3):
         raise BadValue(f'expected auto, none or a closing mark such as "!", not {shown(value)}')
     return given
-
-
-def weights(value: object) -> dict[str, float]:
-    found = {}
-    for key, entry in pairs(value).items():
-        with at(key):
-            if abs(weight := number(entry)) > 1e9:
-                raise BadValue("a weight must lie between -1e9 and 1e9")
-            found["color" if key.lower() == "colour" else key] = weight
-    return found

@@ -8,36 +8,31 @@ from typing import Any
 from gengine.errors import SpecError
 from gengine.generation.spec.keys import is_file_name
 from gengine.generation.spec.model import ALIASES, KEYS, Spec
-from gengine.generation.spec.values import BadValue, Size, at, record, shown, size, whole
-from gengine.generation.spec.yaml_reader import Document
-from gengine.lm.files import name_of, read_lines
+from gengine.settings.documents import keys_of, located, read_document
+from gengine.settings.values import BadValue, Size, at, record, size, whole
 
 SpecLike = Spec | Mapping[str, Any] | str | PathLike[str] | None
-MAX_SPEC_CHARACTERS = 1_000_000
 _CEILINGS = {"max_words": "words", "max_chars": "characters"}
 
 
 def load_spec(spec: SpecLike = None, /, **overrides: Any) -> Spec:
     """`max_words` and `max_chars` set a ceiling and keep the spec's floor if it fits under it."""
-    document, name = None, ""
+    document = None
     overrides = record(overrides, [*KEYS, *_CEILINGS], ALIASES)
 
     def where(error: BadValue) -> SpecError:
         if document is None or (error.path and error.path[0] in overrides):
             return spec.where(error) if isinstance(spec, Spec) else error
-        spellings = [(alias, *error.path[1:]) for alias, key in ALIASES.items() if error.path[:1] == (key,)]
-        line = next(filter(None, map(document.line_of, [error.path, *spellings])), 1)
-        return SpecError(f"{name}:{line}: {error}")
+        return located(error, document, ALIASES)
 
     try:
         if isinstance(spec, Spec):
             given = spec.given()
         elif isinstance(spec, str | PathLike):
-            name = name_of(Path(spec))
-            document = Document(_read_spec_file(Path(spec)), name)
-            given = relative_to(_keys_of(document.value), Path(spec).parent)
+            document = read_document(Path(spec))
+            given = relative_to(keys_of(document.value, KEYS, ALIASES), Path(spec).parent)
         else:
-            given = _keys_of({} if spec is None else spec)
+            given = keys_of({} if spec is None else spec, KEYS, ALIASES)
         given |= {key: value for key, value in overrides.items() if key in KEYS}
         for flag, key in _CEILINGS.items():
             if overrides.get(flag) is not None:
@@ -51,21 +46,6 @@ def load_spec(spec: SpecLike = None, /, **overrides: Any) -> Spec:
         raise where(error) from None
     except RecursionError:
         raise SpecError("the spec is nested too deeply") from None
-
-
-def _keys_of(value: object) -> dict[str, Any]:
-    if not isinstance(value, Mapping):
-        raise BadValue(f"a spec is a mapping of keys, such as `include: [coffee]`, not {shown(value)}")
-    return record(value, KEYS, ALIASES)
-
-
-def _read_spec_file(path: Path) -> str:
-    lines, characters = [], 0
-    for line in read_lines(path):
-        lines.append(line)
-        if (characters := characters + len(line) + 1) > MAX_SPEC_CHARACTERS:
-            raise SpecError(f"{name_of(path)}: a spec may have at most {MAX_SPEC_CHARACTERS:,} characters")
-    return "\n".join(lines)
 
 
 def relative_to(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:

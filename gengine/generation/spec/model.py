@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from gengine.errors import SpecError
-from gengine.generation.spec import keys, values
+from gengine.generation.spec import keys
 from gengine.generation.spec.keys import Required, Rhyme, Vocabulary
 from gengine.generation.spec.template import Template, template
-from gengine.generation.spec.values import BadValue, Size, at, choice, listed, record, text, whole
 from gengine.lm.neural import DEFAULT_MODEL
 from gengine.lm.phonetics import Phones
 from gengine.lm.tables import COLORS, EMOTIONS
 from gengine.scorers.registry import SOUNDS
+from gengine.settings import values
+from gengine.settings.values import BadValue, Size, at, choice, listed, record, text, whole
 
 VERSION = 1
 MAX_COUNT = 100_000
@@ -154,7 +155,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "emotion": _optional(EMOTIONS, _EMOTION_ALIASES),
     "color": _optional(COLORS, {"grey": "gray"}),
     "sounds": lambda value: listed(value, lambda sound: choice(sound, SOUNDS), 20),
-    "weights": keys.weights,
+    "weights": values.weights_of,
     "neural": _neural,
     "search": lambda value: {key: whole(beam, 1, 1024) for key, beam in record(value, ["beam"]).items()},
     **dict.fromkeys(("pack", "kenlm"), lambda value: value if isinstance(value, Path) else Path(text(value))),

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gengine.generation.spec.keys import MAX_WORDS, word
-from gengine.generation.spec.values import BadValue, text
 from gengine.lm.grammar import MARKS
 from gengine.lm.printed import core
+from gengine.settings.values import BadValue, text
 
 ONE, SOME = "_", "..."
 _MARK_IDS = {mark.strip(): index for index, mark in enumerate(MARKS)}

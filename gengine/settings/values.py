@@ -102,6 +102,21 @@ def pairs(value: object) -> dict[str, Any]:
     return mapping
 
 
+def weights_of(value: object, names: Iterable[str] | None = None) -> dict[str, float]:
+    found = {}
+    for key, entry in (pairs(value) if names is None else record(value, names, {"neighbors": "neighbours"})).items():
+        with at(key):
+            if abs(weight := number(entry)) > 1e9:
+                raise BadValue("a weight must lie between -1e9 and 1e9")
+            found["color" if key.lower() == "colour" else key] = weight
+    return found
+
+
+def flag(value: object) -> bool:
+    words = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+    return value if isinstance(value, bool) else choice(value, ("true", "false"), words) == "true"
+
+
 def record(value: object, keys: Iterable[str], aliases: Mapping[str, str] | None = None) -> dict[str, Any]:
     """A mapping with only these keys, in any letter case."""
     keys, found = list(keys), {}

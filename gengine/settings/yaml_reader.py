@@ -18,7 +18,7 @@ class Document:
         self.lines: dict[Location, int] = {}
         # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
         source = source.replace("\xa0", " ")
-        self._source, self._name = source, name
+        self._source, self.name = source, name
         try:
             root = yaml.compose(source, Loader=yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
@@ -41,26 +41,26 @@ class Document:
         self._nodes += 1
         # Aliases let a small file stand for an enormous or endless one.
         if len(path) > MAX_DEPTH or self._nodes > MAX_NODES:
-            raise SpecError(f"{self._name}:{line}: over the limit of {MAX_NODES:,} values, nested {MAX_DEPTH} deep")
+            raise SpecError(f"{self.name}:{line}: over the limit of {MAX_NODES:,} values, nested {MAX_DEPTH} deep")
         if isinstance(node, yaml.ScalarNode):
             if not node.value and re.match(r" +#\w", self._source[node.end_mark.index : node.end_mark.index + 9]):
-                raise SpecError(f"{self._name}:{line}: YAML takes # for a comment; put quotes round the text")
+                raise SpecError(f"{self.name}:{line}: YAML takes # for a comment; put quotes round the text")
             # YAML takes a bare ! for a tag, but `end: !` means the mark.
             bare_mark = self._source[node.start_mark.index : node.end_mark.index] == "!"
             return "!" if bare_mark else node.value
         if isinstance(node, yaml.SequenceNode):
             for item in node.value[1:]:
                 if re.match(r"\d,\d{3}\b", self._source[item.start_mark.index - 2 : item.start_mark.index + 4]):
-                    raise SpecError(f"{self._name}:{line}: a comma splits a number in two; put quotes round the text")
+                    raise SpecError(f"{self.name}:{line}: a comma splits a number in two; put quotes round the text")
             return [self._read(item, (*path, index)) for index, item in enumerate(node.value)]
         mapping = {}
         for key, item in node.value:
             line = key.start_mark.line + 1
             if not isinstance(key, yaml.ScalarNode):
-                raise SpecError(f"{self._name}:{line}: a key must be a word; put quotes round text that has {{ }}")
+                raise SpecError(f"{self.name}:{line}: a key must be a word; put quotes round text that has {{ }}")
             if first := self.lines.get(place := (*path, key.value.lower())):
                 raise SpecError(
-                    f"{self._name}:{line}: {key.value} is given twice, on lines {first} and {line}; merge them"
+                    f"{self.name}:{line}: {key.value} is given twice, on lines {first} and {line}; merge them"
                 )
             self.lines[place] = line
             mapping[key.value] = self._read(item, place)

@@ -1,0 +1,1 @@
+"""Reads what users write in YAML, JSON, flags or keywords, for any task."""
