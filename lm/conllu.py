@@ -1,6 +1,6 @@
 """Analysed sentences, and their CoNLL-U form."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -28,9 +28,12 @@ class Token:
 Sentence = list[Token]
 
 
+def text_of(sentence: Sentence) -> str:
+    return "".join(token.form + " " * token.space_after for token in sentence).rstrip()
+
+
 def format_conllu(sentence: Sentence) -> str:
-    text = "".join(token.form + " " * token.space_after for token in sentence).rstrip()
-    rows = [f"# text = {text}"]
+    rows = [f"# text = {text_of(sentence)}"]
     for number, token in enumerate(sentence, 1):
         notes = [] if token.space_after else ["SpaceAfter=No"]
         notes += [f"TokenRange={token.span[0]}:{token.span[1]}"] if token.span else []
@@ -41,13 +44,19 @@ def format_conllu(sentence: Sentence) -> str:
     return "\n".join(rows) + "\n\n"
 
 
-def read_conllu(path: Path) -> Iterator[Sentence]:
-    """The trees of a file. Multiword ranges and empty nodes are skipped."""
+def is_conllu(lines: Iterable[str]) -> bool:
+    """By the first line that is no comment."""
+    first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
+    return first.count("\t") == 9 and first.partition("\t")[0].partition("-")[0] == "1"
+
+
+def read_conllu(path: Path, lines: Iterable[str] | None = None, needs_trees: bool = True) -> Iterator[Sentence]:
+    """The sentences of a file, or of its `lines` if they are at hand. Multiword ranges and empty nodes are skipped."""
     sentence: Sentence = []
     glued_until = 0
-    for number, line in enumerate(chain(read_lines(path), [""]), 1):
+    for number, line in enumerate(chain(read_lines(path) if lines is None else lines, [""]), 1):
         if not line.strip():
-            if sentence and not is_tree([token.head for token in sentence]):
+            if sentence and needs_trees and not is_tree([token.head for token in sentence]):
                 raise InputError(f"{path}:{number - 1}: the heads of this sentence do not form one tree")
             yield from [sentence] if sentence else []
             sentence, glued_until = [], 0
@@ -58,7 +67,8 @@ def read_conllu(path: Path) -> Iterator[Sentence]:
                     glued_until = int(index.partition("-")[2])
                 elif "." not in index:
                     space = "SpaceAfter=No" not in notes and int(index) >= glued_until
-                    sentence.append(Token(form, lemma, upos, xpos, int(head) - 1, relation, space))
+                    governor = int(head) - 1 if needs_trees else -1
+                    sentence.append(Token(form, lemma, upos, xpos, governor, relation, space))
             except ValueError:
                 message = "expected CoNLL-U: ten columns between tabs, with numbers for ID and HEAD"
                 raise InputError(f"{path}:{number}: {message}") from None

@@ -27,6 +27,14 @@ class Continuations:
     """log10 probabilities."""
 
 
+def import_torch(needed_by: str) -> Any:
+    try:
+        import torch
+    except ImportError:
+        raise PackError(f'{needed_by} needs torch: pip install ".[neural]"') from None
+    return torch
+
+
 class CausalModel:
     def __init__(self, name: str) -> None:
         try:

@@ -1,6 +1,7 @@
 """The one adapter to KenLM: arrays of states and tokens in, log probabilities and states out."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,18 @@ def load_kenlm(path: Path) -> Any:
     except (OSError, UnicodeDecodeError) as error:
         cause = " ".join(str(error).rpartition("Exception")[2].split()).removeprefix(". ")[:200]
         raise PackError(f"KenLM cannot read {path}: {cause}") from None
+
+
+def users_kenlm(path: Path) -> Any:
+    """Loaded once a process, and again if the file changes."""
+    if not path.is_file():
+        raise PackError(f"cannot read the KenLM file {path}: no such file")
+    return _cached_kenlm(path.resolve(), path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _cached_kenlm(path: Path, version: int) -> Any:
+    return load_kenlm(path)
 
 
 class NgramStates:

@@ -22,6 +22,10 @@ def folded_words(text: str) -> list[str]:
     return [word for word in map(core, fold(text).split()) if word]
 
 
+def characters_in(text: str) -> int:
+    return len(unicodedata.normalize("NFC", text))
+
+
 def parts(word: str) -> list[str]:
     """`low-cost` is `low` and `cost`; `city's` is `city`."""
     return [part for part in re.split(r"'s$|[-‐‑–—/]", word) if part]

@@ -4,10 +4,12 @@ import hashlib
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import lru_cache, wraps
 from pathlib import Path
+from threading import RLock
 from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
@@ -17,7 +19,8 @@ from gengine.errors import InputError, PackError
 FORMAT = 1
 MANIFEST = "pack.json"
 CARD = "CARD.md"
-ENGLISH = Path(__file__).parent / "packs" / "en"
+PACKS = Path(__file__).parent / "packs"
+ENGLISH = PACKS / "en"
 
 
 class Table(Protocol):
@@ -28,6 +31,7 @@ class Table(Protocol):
 
 
 T = TypeVar("T", bound=Table)
+M = TypeVar("M")
 
 
 def checksum(path: Path) -> str:
@@ -125,6 +129,27 @@ def new_store(folder: Path, about: dict[str, Any]) -> Iterator[Path]:
         if old.exists() and not folder.exists():
             old.rename(folder)
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def save_model(folder: Path, about: dict[str, Any], tables: Iterable[Table], card: str = "") -> None:
+    with new_store(folder, about) as scratch:
+        for table in tables:
+            save_table(table, scratch)
+        if card:
+            (scratch / CARD).write_bytes(card.encode())
+
+
+def loaded_once(load: Callable[[Path], M]) -> Callable[[Path], M]:
+    """Load each folder once a process, whatever the threads do, and again if it is rebuilt."""
+    cached, lock = lru_cache(maxsize=8)(lambda folder, version: load(folder)), RLock()
+
+    @wraps(load)
+    def loader(folder: Path) -> M:
+        manifest = folder.resolve() / MANIFEST
+        with lock:
+            return cached(manifest.parent, manifest.stat().st_mtime_ns if manifest.is_file() else 0)
+
+    return loader
 
 
 def _files_in(folder: Path) -> list[str]:

@@ -5,6 +5,7 @@ Tokens follow Universal Dependencies (`do n't`, `Ann 's`), except that a hyphena
 
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 
@@ -43,6 +44,12 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_BULLET = re.compile(r"(?:[*•>]|#{1,6}|\d{1,2}\)|-(?= [A-Z])) +")
+_BROKEN_HYPHEN = re.compile(r"(?<=\w)-\r?\n[ \t]*(?=\w)")
+_CAPITAL = re.compile(r"[A-Z]")
+_USUAL_SENTENCE, _LONGEST_SENTENCE = 15, 200
+_WRAP_WIDTHS, _RAGGED = range(36, 133), 4
 _STOP = re.compile(r"\.+|[!?]+|…")
 _MAY_STOP = re.compile(rf"(?!(?:{_LEADING})\.$)(?:(?:{_TRAILING})\.|(?:[A-Za-z]\.){{2,}})")
 _OPENERS = re.compile(r"The|An?|I|It|He|She|We|They|You|This|That|These|There|But|In|If|When|However")
@@ -58,14 +65,19 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     return [Span(match.group(), *match.span()) for match in found]
 
 
-def tokenize_sentences(text: str) -> Iterator[list[Span]]:
-    """The tokens of each sentence. A blank line ends a sentence; a single line break does not."""
+def tokenize_sentences(text: str, cased: bool = True) -> Iterator[list[Span]]:
+    """The tokens of each sentence. A blank line ends a sentence; a single line break does not.
+
+    Unless the text is `cased`, a sentence may open in lower case.
+    """
     for paragraph in _PARAGRAPH.finditer(text):
         tokens = tokenize(text, *paragraph.span())
         first, stop = 0, ""
         for index, token in enumerate(tokens):
             attached = index > 0 and tokens[index - 1].end == token.start
-            if stop and not attached and _opens_sentence(stop, token.text):
+            # In lower case, `s. aureus` is a name.
+            anything_opens = not cased and stop in (".", "!", "?") and len(tokens[index - 2].text) > 1
+            if stop and not attached and (anything_opens or _opens_sentence(stop, token.text)):
                 yield tokens[first:index]
                 first = index
             if _STOP.fullmatch(token.text) or _MAY_STOP.fullmatch(token.text):
@@ -78,6 +90,41 @@ def tokenize_sentences(text: str) -> Iterator[list[Span]]:
 def split_sentences(text: str) -> list[Span]:
     spans = ((tokens[0].start, tokens[-1].end) for tokens in tokenize_sentences(text))
     return [Span(text[start:end], start, end) for start, end in spans]
+
+
+def document_sentences(text: str) -> Iterator[Span]:
+    """Of prose that may be hard-wrapped, or hold headings and lists. Each sentence's text has single spaces."""
+    cased = len(_CAPITAL.findall(text, 0, 20_000)) * 1_000 > min(len(text), 20_000)
+    for start, end in _unwrapped(text, cased):
+        start = bullet.end() if (bullet := _BULLET.match(text, start, end)) else start
+        for tokens in chain.from_iterable(map(_readable, tokenize_sentences(text[start:end], cased))):
+            first, last = start + tokens[0].start, start + tokens[-1].end
+            yield Span(" ".join(_BROKEN_HYPHEN.sub("-", text[first:last]).split()), first, last)
+
+
+def _readable(tokens: list[Span]) -> Iterator[list[Span]]:
+    """Text without sentence marks, such as a transcript, is cut at pauses or else at a sentence's usual length."""
+    start = 0
+    for at, token in enumerate(tokens if len(tokens) > _LONGEST_SENTENCE else (), 1):
+        if at - start >= _USUAL_SENTENCE * (1 if token.text in ",;:" else 2) and at < len(tokens):
+            yield tokens[start:at]
+            start = at
+    yield tokens[start:]
+
+
+def _unwrapped(text: str, cased: bool) -> Iterator[tuple[int, int]]:
+    """A line runs on if the next starts in lower case, or if the next one's first word would not have fitted."""
+    for paragraph in _PARAGRAPH.finditer(text):
+        lines = list(_LINE.finditer(text, *paragraph.span()))
+        width = max((len(line.group()) for line in lines if " " in line.group()), default=0)
+        start = lines[0].start()
+        for line, following in pairwise(lines):
+            full = len(line.group()) + 1 + len(following.group().split(None, 1)[0]) > width - _RAGGED
+            runs_on = (full and width in _WRAP_WIDTHS) or (cased and following.group()[0].islower())
+            if not runs_on or _BULLET.match(following.group()) or line.group()[0] == "#":
+                yield start, line.end()
+                start = following.start()
+        yield start, lines[-1].end()
 
 
 def _opens_sentence(stop: str, token: str) -> bool:

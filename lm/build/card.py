@@ -18,7 +18,7 @@ def write_card(recipe: Recipe, about: dict[str, object], folder: Path) -> None:
     text += f"\n**Terms:** {recipe.terms}\n"
     text += "" if recipe.lexicons else _INHERITED
     text += f"\nTopic vectors are partly distilled from `{recipe.encoder}`.\n" if recipe.encoder else ""
-    text += _table("Text", recipe.sources) + _table("Treebanks", recipe.treebanks)
+    text += _table("Text", recipe.sources) + _table("Treebanks", recipe.treebanks + recipe.labelled)
     text += _table("Lexicons", list(recipe.lexicons.values()))
     (folder / CARD).write_bytes(text.encode())
     for notice in {lexicon.notice for lexicon in recipe.lexicons.values() if lexicon.notice}:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gengine.search.arrays import Array, Bools, Floats, Ints, run_starts
+from gengine.search.arrays import Array, Bools, Floats, Ints, find_sorted, run_starts
 
+Counts = tuple[Array, Array]
+"""Sorted keys, and how often each was seen."""
 _BITS = np.uint64(16)
 _FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])
 # Unknown words share their probability as if this many existed, so a tiny model does not favour them.
@@ -23,7 +25,7 @@ class Level:
     backoff: Floats
 
 
-def count_ngrams(stream: Array, start: int, order: int) -> tuple[Array, Ints]:
+def count_ngrams(stream: Array, start: int, order: int) -> Counts:
     """N-grams that stay within a sentence. `stream` is sentences end to end, each opening with `start`."""
     size = max(len(stream) - order + 1, 0)
     grams, inside = stream[:size].astype(np.uint64), np.ones(size, dtype=bool)
@@ -36,9 +38,8 @@ def count_ngrams(stream: Array, start: int, order: int) -> tuple[Array, Ints]:
     return grams[first], np.diff(first, append=len(grams))
 
 
-def estimate(stream: Array, start: int, min_counts: Sequence[int]) -> list[Level]:
+def estimate(counted: Sequence[Counts], start: int, min_counts: Sequence[int]) -> list[Level]:
     """`min_counts` prunes each order and must not fall with it. Pruned mass goes to the back-off."""
-    counted = [count_ngrams(stream, start, order) for order in range(1, len(min_counts) + 1)]
     levels: list[Level] = []
     for index, (grams, raw) in enumerate(counted):
         counts = raw
@@ -46,8 +47,12 @@ def estimate(stream: Array, start: int, min_counts: Sequence[int]) -> list[Level
             # A lower order counts the different words seen before an n-gram, unless nothing can precede it.
             suffixes = np.sort(_suffix(counted[index + 1][0], index + 1))
             continued = np.searchsorted(suffixes, grams, "right") - np.searchsorted(suffixes, grams)
-            counts = np.where(grams >> _BITS * np.uint64(index) == start, raw if index else 0, continued)
-        levels.append(_level(grams, counts, raw >= min_counts[index], levels))
+            counts = np.where(grams >> _BITS * np.uint64(index) == start, raw if index else 0, continued.clip(1))
+        kept = raw >= min_counts[index]
+        # Counts that were pruned as they were taken may have lost an n-gram's start or end.
+        for part in (grams >> _BITS, _suffix(grams, index)) if index else ():
+            kept[kept] = find_sorted(levels[-1].grams, part[kept]) >= 0
+        levels.append(_level(grams, counts, kept, levels))
     return levels
 
 

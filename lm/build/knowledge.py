@@ -1,20 +1,22 @@
 """What a build knows of English beyond its corpus: from the recipe's lexicons, or else from the English pack."""
 
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, islice
 from typing import Protocol
 
 from gengine.errors import InputError
 from gengine.lm.build.associations import Seeds, color_seeds, emotion_seeds
 from gengine.lm.build.pronunciations import read_cmudict, train_pronouncer
 from gengine.lm.build.recipe import Recipe
+from gengine.lm.build.silver import silver_trees
 from gengine.lm.build.sources import read_bank, read_source, tagged_sentences
 from gengine.lm.build.word_classes import induce_word_classes
 from gengine.lm.build.wordnet import WordNet
 from gengine.lm.conllu import read_conllu
 from gengine.lm.files import read_lines
 from gengine.lm.morphology import Morphology
-from gengine.lm.parser.attributes import WordClasses
+from gengine.lm.pairs import read_pairs
+from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.model import Parser
 from gengine.lm.parser.training import train_parser
 from gengine.lm.phonetics import Pronouncer
@@ -56,7 +58,10 @@ class FromLexicons:
         morphology = self._wordnet.morphology(chain.from_iterable(treebanks[0]))
         banks = (read_bank(source.path) for source in self._recipe.sources if source.layout == "bank")
         tagged = list(tagged_sentences(chain.from_iterable(banks)))
-        return train_parser(list(chain.from_iterable(treebanks)), classes, morphology, tagged, progress=progress)
+        trees = list(chain.from_iterable(treebanks))
+        news = [pair for bank in self._recipe.labelled for pair in islice(read_pairs(bank.path), 0, None, bank.every)]
+        silver = silver_trees(news, trees, Attributes(classes, morphology)) if news else []
+        return train_parser(trees, classes, morphology, tagged, progress=progress, silver=silver)
 
     def pronouncer(self) -> Pronouncer:
         return train_pronouncer(read_cmudict(self._paths["cmudict"]))

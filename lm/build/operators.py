@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.embedding import cluster
+from gengine.lm.build.kneser_ney import Counts
 from gengine.lm.build.vocabulary import Vocabulary
 from gengine.lm.grammar import ADJECTIVE, ADVERB, NAME, NOUN, VERB
 from gengine.lm.operators import AS_CHILD, AS_HEAD, FIRST_CLASS, Operators, context_key
@@ -18,10 +18,9 @@ _MIN_CLASS_STRENGTH = 0.4
 _MIN_RARE_STRENGTH = 0.3
 
 
-def build_operators(corpus: Corpus, vocabulary: Vocabulary, vectors: Vectors) -> Operators:
-    head, relation, child = corpus.arcs()
-    floor = 2 if len(head) > _LARGE_CORPUS else 1
-    triples, counts = np.unique(context_key(head, relation, 0) << 16 | child, return_counts=True)
+def build_operators(arcs: Counts, vocabulary: Vocabulary, vectors: Vectors) -> Operators:
+    triples, counts = arcs[0].astype(np.int64), arcs[1]
+    floor = 2 if counts.sum() > _LARGE_CORPUS else 1
     head, relation, child = triples >> 24, triples >> 17 & 127, triples & 0xFFFF
     word_class = _classes(vocabulary, vectors, np.bincount(child, counts, len(vocabulary.pos)))
     down, up = context_key(head, relation, AS_HEAD), context_key(child, relation, AS_CHILD)

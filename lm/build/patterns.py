@@ -1,4 +1,4 @@
-"""Chooses the lines that become patterns, and records all lines so that none is copied."""
+"""Chooses the lines that become patterns."""
 
 import numpy as np
 
@@ -6,13 +6,11 @@ from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.vocabulary import Vocabulary
 from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, STOP, TAG
-from gengine.lm.tables import A_NAME, A_NAMES, RESERVED, USUAL_WORDS, KnownLines, Patterns
+from gengine.lm.tables import A_NAME, A_NAMES, RESERVED, USUAL_WORDS, Patterns
 from gengine.search.arrays import Array, Bools, Ints, best_per_group, expand_runs, mix, noise, offsets_of, top
 
 MIN_WORDS, MAX_WORDS = 2, 40
 _LINES_PER_SKELETON = 3
-_SHORTEST_COPY = 5
-_BITS_PER_LINE = 9
 _PAIR_BUCKETS = 1 << 23
 
 
@@ -27,7 +25,7 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
 
     styles = list(dict.fromkeys(source.style for source in sources if source.style))
     lends = usable & (quality > -np.inf) & np.array([source.patterns > 0 for source in sources])[corpus.source]
-    chosen, style = [np.zeros(0, dtype=int)], []
+    chosen, style, kind = [np.zeros(0, dtype=int)], [], [np.zeros(0, dtype=np.uint16)]
     for index, source in ((index, source) for index, source in enumerate(sources) if source.style):
         lines = np.flatnonzero(usable & (corpus.source == index))
         if source.patterns:
@@ -37,9 +35,13 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
             )
             long = long[best_per_group(corpus.length[long], quality[long], source.long_patterns)]
             lines = np.union1d(short[top(quality[short], source.patterns)], long)
+        kind.append(corpus.kind[lines])
         if source.kindred:
             voice = np.where(lends, _voice(corpus, corpus.source == index), -np.inf)
-            lines = np.append(lines, np.sort(top(voice, source.kindred)))
+            kindred = np.sort(top(voice, source.kindred))
+            lines = np.append(lines, kindred)
+            # They make a section about nothing in particular, so a bank's own lines come first.
+            kind.append(np.full(len(kindred), corpus.kind.max() + 1, dtype=np.uint16))
         chosen.append(lines)
         style += [styles.index(source.style)] * len(lines)
     lines = np.concatenate(chosen)
@@ -52,7 +54,7 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
     return Patterns(
         styles,
         np.array(style, dtype=np.uint8),
-        corpus.kind[lines],
+        np.concatenate(kind),
         starts.astype(np.int32),
         corpus.word[at],
         mark,
@@ -98,12 +100,3 @@ def _voice(corpus: Corpus, in_bank: Bools) -> Array:
         seen = np.bincount(feature[inside], minlength=len(expected))
         odds += np.clip(np.log((seen + 2) / (expected + 2)), -3, 1.5).astype(np.float32)[feature]
     return corpus.per_line(odds) / (corpus.length + 2)
-
-
-def record_lines(corpus: Corpus, sources: list[Source]) -> KnownLines:
-    """Lines of a style, and other lines long enough to be somebody's own."""
-    styled = np.array([bool(source.style) and not source.patterns for source in sources])[corpus.source]
-    hashes = corpus.wording[(corpus.length >= _SHORTEST_COPY) | styled]
-    bits = np.zeros(8 * (len(hashes) * _BITS_PER_LINE // 8 + 1024), dtype=bool)
-    bits[KnownLines.positions(hashes, len(bits) // 8)] = True
-    return KnownLines(np.packbits(bits, bitorder="little"))

@@ -11,14 +11,15 @@ from gengine.lm.build.associations import spread_associations
 from gengine.lm.build.automaton import build_automaton
 from gengine.lm.build.card import write_card
 from gengine.lm.build.corpus import Corpus, join_shards
+from gengine.lm.build.counting import ORDER, CorpusCounts, count_corpus
 from gengine.lm.build.knowledge import FromEnglishPack, FromLexicons, Knowledge
 from gengine.lm.build.language_model import write_language_model
 from gengine.lm.build.lexemes import describe_lexemes
 from gengine.lm.build.operators import build_operators
-from gengine.lm.build.patterns import MAX_WORDS, choose_patterns, record_lines
+from gengine.lm.build.patterns import MAX_WORDS, choose_patterns
 from gengine.lm.build.recipe import Recipe
 from gengine.lm.build.recurrent import train_recurrent
-from gengine.lm.build.shards import Shard, parse_sources
+from gengine.lm.build.shards import Shard, parse_sources, sample_of
 from gengine.lm.build.successors import build_successors
 from gengine.lm.build.vectors import build_vectors
 from gengine.lm.build.vocabulary import Vocabulary, choose_vocabulary
@@ -27,11 +28,12 @@ from gengine.lm.parser.attributes import WordClasses
 from gengine.lm.phonetics import Pronouncer
 from gengine.lm.progress import Progress, silent
 from gengine.lm.store import ENGLISH, MANIFEST, Store, Table, check_replaceable, checksum, new_store, save_table
-from gengine.lm.tables import Lexemes, Patterns, Vectors, Words
+from gengine.lm.tables import KnownLines, Lexemes, Patterns, Vectors, Words
+from gengine.search.parallel import Jobs
 
 
 def build_pack(
-    recipe: Recipe, out: Path, work: Path | None = None, jobs: int | None = None, progress: Progress = silent
+    recipe: Recipe, out: Path, work: Path | None = None, jobs: Jobs = None, progress: Progress = silent
 ) -> Store:
     """Without `work`, stages are kept beside `out` and removed once the pack is whole."""
     check_replaceable(out)
@@ -55,7 +57,7 @@ def build_pack(
 
 
 class _Build:
-    def __init__(self, recipe: Recipe, work: Path, jobs: int | None, progress: Progress) -> None:
+    def __init__(self, recipe: Recipe, work: Path, jobs: Jobs, progress: Progress) -> None:
         self._recipe, self._work, self._jobs, self._progress = recipe, work, jobs, progress
         self._knowledge: Knowledge = FromEnglishPack()
         self._parser = self._pronouncer = ENGLISH
@@ -69,19 +71,26 @@ class _Build:
         """The folders whose files make up the pack."""
         if self._recipe.lexicons:
             self._learn_english()
+        parser, limit = None if self._parser == ENGLISH else self._parser, self._recipe.words_in_memory
         self._shards: list[Shard] = parse_sources(
-            self._recipe.sources, self._parser, self._work / "shards", self._jobs, self._progress
+            self._recipe.sources, parser, self._work / "shards", self._jobs, self._progress
         )
+        self._sample = sample_of(self._shards, limit)
         self._key = _digest([repr(self._recipe), *(shard.folder.name for shard in self._shards)])
         sources, morphology = self._recipe.sources, Store(self._parser).load(Morphology)
         self._stage("words", lambda _: self._choose_words(morphology), self._sizes)
-        patterns = self._stage(
-            "patterns",
-            lambda _: [choose_patterns(self._corpus, self._vocabulary, sources), record_lines(self._corpus, sources)],
-        ).load(Patterns)
+        patterns = self._stage("patterns", lambda _: [choose_patterns(self._corpus, self._vocabulary, sources)]).load(
+            Patterns
+        )
         if not len(patterns.style):
             raise InputError(f"no line of the corpus can be a pattern: it needs plain lines of 2 to {MAX_WORDS} words")
-        self._stage("n-grams", lambda folder: write_language_model(self._corpus, folder))
+        words, size = self._vocabulary.words, self._sizes()["words"]
+        counts = self._stage(
+            "counts", lambda _: [count_corpus(self._shards, sources, words, limit, self._jobs, self._progress)]
+        ).load(CorpusCounts)
+        self._kept.pop()
+        self._stage("known lines", lambda _: [KnownLines(counts.known_bits)])
+        self._stage("n-grams", lambda folder: write_language_model(counts, words, size, folder))
         self._stage(
             "open text", lambda _: [build_automaton(self._corpus, self._vocabulary), build_successors(self._corpus)]
         )
@@ -89,18 +98,18 @@ class _Build:
         vectors = self._stage(
             "vectors", lambda _: [build_vectors(self._corpus, self._vocabulary, morphology, definitions(), encoder)]
         ).load(Vectors)
-        self._stage("operators", lambda _: [build_operators(self._corpus, self._vocabulary, vectors)])
+        self._stage("operators", lambda _: [build_operators(counts.part(ORDER), self._vocabulary, vectors)])
         lexemes, seeds = Store(self.folder("words")).load(Lexemes), self._knowledge.seeds
         self._stage("associations", lambda _: [spread_associations(lexemes, vectors, *seeds(morphology))])
-        if words := self._recipe.recurrent_words:
-            self._stage("recurrent", lambda _: [train_recurrent(self._corpus, vectors, sources, words, self._progress)])
+        if seen := self._recipe.recurrent_words:
+            self._stage("recurrent", lambda _: [train_recurrent(self._corpus, vectors, sources, seen, self._progress)])
         return self._kept
 
     def _learn_english(self) -> None:
         knowledge = self._knowledge = FromLexicons(self._recipe)
         inputs = self._recipe.inputs
         files = [file for item in inputs for file in [item.path, *sorted(item.path.glob("*"))] if file.is_file()]
-        self._key = _digest([repr(self._recipe.treebanks), *(checksum(file) for file in files)])
+        self._key = _digest([repr(self._recipe.treebanks + self._recipe.labelled), *(checksum(file) for file in files)])
         classes = self._stage("word classes", lambda _: [knowledge.word_classes()]).load(WordClasses)
         self._parser = self._stage("parser", lambda _: knowledge.parser(classes, self._progress).tables()).folder
         self._pronouncer = self._stage("pronunciations", lambda _: [knowledge.pronouncer()]).folder
@@ -117,13 +126,12 @@ class _Build:
         return Store(self.folder(name))
 
     def _sizes(self) -> dict[str, int]:
-        starts = [shard.trees().starts for shard in self._shards]
-        return {"lines": sum(len(s) - 1 for s in starts), "words": sum(int(s[-1]) for s in starts)}
+        return {name: sum(getattr(shard, name) for shard in self._shards) for name in ("lines", "words")}
 
     def _choose_words(self, morphology: Morphology) -> list[Table]:
         sources, pronouncer = self._recipe.sources, Store(self._pronouncer).load(Pronouncer)
         vocabulary = choose_vocabulary(self._shards, sources, morphology, pronouncer, self._knowledge.offensive())
-        return [vocabulary.words, describe_lexemes(join_shards(self._shards, sources, vocabulary.words), vocabulary)]
+        return [vocabulary.words, describe_lexemes(join_shards(self._sample, sources, vocabulary.words), vocabulary)]
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -133,7 +141,7 @@ class _Build:
 
     @cached_property
     def _corpus(self) -> Corpus:
-        return join_shards(self._shards, self._recipe.sources, self._vocabulary.words)
+        return join_shards(self._sample, self._recipe.sources, self._vocabulary.words)
 
 
 def _digest(texts: list[str]) -> str:

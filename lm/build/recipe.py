@@ -21,6 +21,8 @@ class Source:
     """How many of its best lines become patterns; 0 takes all that can."""
     long_patterns: int = 0
     """Beside those, how many of each greater length, for specs that ask for long lines."""
+    files: tuple[Path, ...] = ()
+    """Those to read, if `path` is a folder of prose."""
     kindred: int = 0
     """For a bank: how many lines in its voice join its patterns, from the sources that give patterns."""
     credit: str = ""
@@ -52,18 +54,22 @@ class Recipe:
     name: str
     sources: list[Source]
     treebanks: list[Treebank] = field(default_factory=list)
+    labelled: list[Treebank] = field(default_factory=list)
+    """Sentences with Penn tags and Stanford relations but no heads, as JSON rows with `pos` and `deprel`."""
     lexicons: dict[str, Lexicon] = field(default_factory=dict)
     encoder: str = ""
     """A Hugging Face sentence encoder whose word embeddings join the counted ones."""
     recurrent_words: int = 0
     """How many words to train the recurrent model on; 0 builds none."""
+    words_in_memory: int = 5_000_000
+    """Patterns and vectors come from a sample of this size, and each table of counts holds this many entries."""
     over: str = ""
     """The pack that this one is layered over: `en`, or a path from the pack's own folder."""
     terms: str = "Those of the text that it was built from."
 
     @property
     def inputs(self) -> list[Source | Treebank | Lexicon]:
-        return [*self.treebanks, *self.lexicons.values(), *self.sources]
+        return [*self.treebanks, *self.labelled, *self.lexicons.values(), *self.sources]
 
 
 def load_recipe(path: Path, data: Path) -> Recipe:
@@ -75,7 +81,7 @@ def load_recipe(path: Path, data: Path) -> Recipe:
 
     try:
         values = tomllib.loads("\n".join(read_lines(path)))
-        for key, kind in (("sources", Source), ("treebanks", Treebank)):
+        for key, kind in (("sources", Source), ("treebanks", Treebank), ("labelled", Treebank)):
             values[key] = [kind(**located(table)) for table in values.get(key, [])]  # type: ignore[arg-type]
         lexicons = values.get("lexicons", {}).items()
         values["lexicons"] = {key: Lexicon(**located(table)) for key, table in lexicons}  # type: ignore[arg-type]

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from gengine.errors import InputError
-from gengine.lm.build.corpus import Corpus
-from gengine.lm.build.language_model import corpus_tokens
+from gengine.lm.build.corpus import Corpus, corpus_tokens
 from gengine.lm.build.recipe import Source
 from gengine.lm.grammar import ENDS_SENTENCE, MARKS, TAGS
+from gengine.lm.neural import import_torch
 from gengine.lm.progress import Progress
 from gengine.lm.recurrent import Recurrent, word_features
 from gengine.lm.tables import RESERVED, Vectors
@@ -29,10 +28,7 @@ def train_recurrent(
     corpus: Corpus, vectors: Vectors, sources: list[Source], words: int, progress: Progress
 ) -> Recurrent:
     """Train on about this many words, going over the corpus again if need be."""
-    try:
-        import torch
-    except ImportError:
-        raise InputError('this recipe trains a recurrent model: pip install ".[neural]"') from None
+    torch = import_torch("a recipe with a recurrent model")
     torch.manual_seed(0)
     token = corpus_tokens(corpus)
     text = np.where(token < len(RESERVED), token, corpus.word).astype(np.int64)

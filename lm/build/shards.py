@@ -11,11 +11,11 @@ from gengine.lm.build.recipe import Source
 from gengine.lm.build.sources import Line, read_source
 from gengine.lm.parser.model import load_parser
 from gengine.lm.progress import Progress
-from gengine.lm.store import MANIFEST, Store, checksum, new_store, save_table
+from gengine.lm.store import ENGLISH, MANIFEST, Store, checksum, save_model
 from gengine.lm.word_trees import WordTrees, parse_words
-from gengine.search.parallel import chunked, parallel_map
+from gengine.search.parallel import Jobs, chunked_by_size, parallel_map
 
-_LINES_PER_SHARD = 25_000
+_CHARACTERS_PER_SHARD = 1_500_000
 
 
 class Shard(NamedTuple):
@@ -23,29 +23,42 @@ class Shard(NamedTuple):
     kinds: list[str]
     """For a bank, each line's section."""
     folder: Path
+    lines: int
+    words: int
 
     def trees(self) -> WordTrees:
         return Store(self.folder).load(WordTrees)
 
 
-def parse_sources(sources: list[Source], parser: Path, work: Path, jobs: int | None, progress: Progress) -> list[Shard]:
-    def chunks() -> Iterator[tuple[int, list[Line]]]:
-        for index, source in enumerate(sources):
-            yield from ((index, lines) for lines in chunked(read_source(source), _LINES_PER_SHARD))
+def parse_sources(
+    sources: list[Source], parser: Path | None, work: Path, jobs: Jobs, progress: Progress
+) -> list[Shard]:
+    """Workers only parse, and this process keeps the files, so a cluster needs no shared disk."""
+    shards: list[tuple[int, list[str], Path]] = []
+    version = checksum((parser or ENGLISH) / MANIFEST)
 
-    parse = partial(_parse_shard, parser, work)
-    shards = list(progress(parallel_map(parse, chunks(), jobs), f"Parsing ({_LINES_PER_SHARD:,} lines a step)"))
+    def unparsed() -> Iterator[tuple[Path, list[Line]]]:
+        for index, source in enumerate(sources):
+            for lines in chunked_by_size(read_source(source), lambda line: len(line.text) + 1, _CHARACTERS_PER_SHARD):
+                content = "\n".join([version, str(index), *map("\t".join, lines)])
+                folder = work / hashlib.sha256(content.encode()).hexdigest()[:20]
+                shards.append((index, [line.kind for line in lines] if lines[0].tags else [], folder))
+                yield from [] if folder.exists() else [(folder, lines)]
+
+    for folder, trees in progress(parallel_map(partial(_parse, parser), unparsed(), jobs), "Parsing"):
+        save_model(folder, {"lines": len(trees.plain), "words": len(trees.entry)}, [trees])
     if not shards:
         raise InputError("the corpus holds no sentence")
-    return shards
+    return [Shard(*shard, **Store(shard[2]).about) for shard in shards]
 
 
-def _parse_shard(parser: Path, work: Path, chunk: tuple[int, list[Line]]) -> Shard:
-    source, lines = chunk
-    content = "\n".join([checksum(parser / MANIFEST), str(source), *map("\t".join, lines)])
-    folder = work / hashlib.sha256(content.encode()).hexdigest()[:20]
-    if not folder.exists():
-        tags = [tag for line in lines for tag in line.tags.split()]
-        with new_store(folder, {}) as scratch:
-            save_table(parse_words(load_parser(parser), [line.text for line in lines], tags), scratch)
-    return Shard(source, [line.kind for line in lines] if lines[0].tags else [], folder)
+def _parse(parser: Path | None, task: tuple[Path, list[Line]]) -> tuple[Path, WordTrees]:
+    folder, lines = task
+    tags = [tag for line in lines for tag in line.tags.split()]
+    return folder, parse_words(load_parser(parser), [line.text for line in lines], tags)
+
+
+def sample_of(shards: list[Shard], words: int) -> list[Shard]:
+    """Shards from all over the corpus, with about this many words in all."""
+    count = max(len(shards) * words // sum(shard.words for shard in shards), 1)
+    return shards if count >= len(shards) else [shards[at * len(shards) // count] for at in range(count)]

@@ -2,22 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from gengine.errors import InputError
 from gengine.lm.build.recipe import Source
-from gengine.lm.conllu import UNKNOWN, Sentence, Token
-from gengine.lm.files import read_lines
+from gengine.lm.conllu import UNKNOWN, Sentence, Token, read_conllu, text_of
+from gengine.lm.files import read_blocks, read_lines
 from gengine.lm.printed import core
 from gengine.lm.text import split_sentences, token_texts
 
 MAX_LINE_WORDS = 120
-_TEXT_FILE = re.compile(r".*\.(?:txt|text|md)(?:\.xz)?", re.IGNORECASE)
 # A line this short is kept whole even if it is two sentences: `Less fuss. More flavor.`
 _SHORT_LINE_WORDS = 12
-_WRAPPED_LINE_CHARACTERS = 60
+_WRAPPED_LINE_CHARACTERS, _MOST_WRAPPED_LINES = 60, 1_000
+_FRONT_MATTER = re.compile(r"\A---\n\w[^\n]*:.*?\n---\n", re.DOTALL)
+_PROSE, _MOST_MARKDOWN = ("text", "code_inline"), 2_000_000
 _BULLET = re.compile(r"^(?:[-*•>]+|#+|\d+[.)])\s+")
 
 
@@ -27,24 +29,46 @@ class Line(NamedTuple):
     kind: str = ""
 
 
-def text_files(path: Path) -> list[Path]:
-    """The file itself, or the text files under a folder."""
-    if not path.is_dir():
-        return [path]
-    files = sorted(file for file in path.rglob("*") if _TEXT_FILE.fullmatch(file.name) and file.is_file())
-    if not files:
-        raise InputError(f"{path} holds no .txt or .md file")
-    return files
-
-
 def read_source(source: Source) -> Iterator[Line]:
     if source.layout == "bank":
         yield from read_bank(source.path)
         return
-    lines = (unicodedata.normalize("NFC", line).replace("—", " — ") for line in read_lines(source.path))
-    for text in lines if source.layout == "lines" else _sentences(lines):
-        if core(text) and len(text.split()) <= MAX_LINE_WORDS:
-            yield Line(text)
+    for path in source.files or [source.path]:
+        kind = path.name.lower().removesuffix(".xz").rpartition(".")[2]
+        lines = _READERS.get(kind, read_lines)(path)
+        lines = (unicodedata.normalize("NFC", line).replace("—", " — ") for line in lines)
+        for text in lines if source.layout == "lines" or kind == "conllu" else _sentences(lines):
+            if core(text) and len(text.split()) <= MAX_LINE_WORDS:
+                yield Line(text)
+
+
+def _conllu_lines(path: Path) -> Iterator[str]:
+    """Only the text is taken, since a pack's arcs must all come from one parser."""
+    return (text_of(sentence) for sentence in read_conllu(path, needs_trees=False))
+
+
+def _markdown_lines(path: Path) -> Iterator[str]:
+    """The prose, without code, images, addresses or front matter. It is read in parts that end at a blank line."""
+    from markdown_it import MarkdownIt
+
+    markdown, rest, is_first = MarkdownIt("commonmark").enable(["table", "strikethrough"]), "", True
+    for block in chain(read_blocks(path), [None]):
+        rest += _FRONT_MATTER.sub("", block) if is_first and block else block or ""
+        tokens, is_first = markdown.parse(rest), False
+        # The last paragraph or fence may go on in the next block.
+        open_from = max((t.map[0] for t in tokens if t.level == 0 and t.map), default=0)
+        done = open_from if block and len(rest) < _MOST_MARKDOWN else len(rest)
+        for token in (t for t in tokens if t.type == "inline" and (t.map or [0])[0] < done):
+            parts = ("\n" if c.type.endswith("break") else c.content * (c.type in _PROSE) for c in token.children or ())
+            yield from [*"".join(parts).split("\n"), ""]
+        rest = "\n".join(rest.split("\n")[done:])
+
+
+_READERS: dict[str, Callable[[Path], Iterator[str]]] = {
+    "md": _markdown_lines,
+    "markdown": _markdown_lines,
+    "conllu": _conllu_lines,
+}
 
 
 def read_bank(folder: Path) -> Iterator[Line]:
@@ -87,7 +111,7 @@ def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
         wrapped = (
             pieces and len(pieces[-1]) >= _WRAPPED_LINE_CHARACTERS and pieces[-1].rstrip("\"'”’)")[-1:] not in ".!?"
         )
-        if pieces and not (wrapped and text and text == line.strip()):
+        if pieces and not (wrapped and len(pieces) < _MOST_WRAPPED_LINES and text and text == line.strip()):
             yield " ".join(pieces)
             pieces = []
         pieces += [text] if text else []

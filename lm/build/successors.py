@@ -3,8 +3,7 @@
 import numpy as np
 
 from gengine.lm.automaton import Successors
-from gengine.lm.build.corpus import Corpus
-from gengine.lm.build.language_model import corpus_tokens
+from gengine.lm.build.corpus import Corpus, corpus_tokens
 from gengine.lm.grammar import ENDS_SENTENCE
 from gengine.lm.tables import MARK_WORDS, START
 from gengine.search.arrays import best_per_group, run_starts

@@ -28,6 +28,8 @@ _WRITABLE = re.compile(r"[^\W_](?:[\w'&.,-]{0,30}[^\W_])?")
 _ORDINARY = re.compile(r"(?:[a-zé]{2,}|a|I)(?:-[a-z]+)?(?:'(?:s|t|d|m|re|ve|ll))?")
 # A tag that a spelling has less often than this is the tagger's mistake.
 _MIN_TAG_SHARE = 0.015
+# Past this many different words, the rarer half is forgotten.
+_MOST_COUNTED = 800_000
 
 Key = tuple[str, str]
 """A folded spelling and a tag."""
@@ -124,4 +126,7 @@ def _count_entries(shards: list[Shard], sources: list[Source]) -> tuple[dict[Key
             spellings[fold(text), tag][text, lemma] += count * source.weight
             if source.style and not source.patterns:
                 styled.add((fold(text), tag))
+        if len(spellings) > _MOST_COUNTED:
+            for key in sorted(spellings, key=lambda key: spellings[key].total())[: _MOST_COUNTED // 2]:
+                del spellings[key]
     return spellings, styled

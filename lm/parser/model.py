@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -16,7 +16,7 @@ from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.labeller import name_arcs
 from gengine.lm.parser.tagger import tag_sentences
 from gengine.lm.parser.transitions import find_heads
-from gengine.lm.store import ENGLISH, Store, Table
+from gengine.lm.store import ENGLISH, Store, Table, loaded_once
 from gengine.lm.text import tokenize_sentences
 from gengine.search.arrays import Array, Bools, Ints, offsets_of
 
@@ -115,8 +115,12 @@ class Parser:
         return "I" if lemma == "i" else lemma
 
 
-@cache
-def load_parser(folder: Path = ENGLISH) -> Parser:
+def load_parser(folder: Path | None = None) -> Parser:
+    return _load(folder or ENGLISH)
+
+
+@loaded_once
+def _load(folder: Path) -> Parser:
     store = Store(folder)
     return Parser(store.load(ParserWeights), store.load(WordClasses), store.load(Morphology))
 

@@ -24,6 +24,7 @@ _TAGGER_SIZE, _ARC_SIZE, _LABEL_SIZE = 1_300_000, 6_000_000, 1_600_000
 # The final weights are the mean of this many runs in different orders.
 _RUNS = 3
 _FOLDS = 4
+_SILVER_SHARE = 0.2
 # With fewer trees than this, tags guessed from other folds would be mostly wrong.
 _MIN_FOLDED_TREES = 300
 # A tag or a relation rarer than this share of tokens is mostly noise, and slows every word.
@@ -37,22 +38,28 @@ def train_parser(
     tagged: Sequence[Sentence] = (),
     epochs: int = EPOCHS,
     progress: Progress = silent,
+    silver: Sequence[Sentence] = (),
 ) -> Parser:
-    """Train on `trees`. The `tagged` sentences have only Penn tags, and teach only the tagger."""
+    """Train on `trees`. The `tagged` sentences have only Penn tags, and teach only the tagger.
+
+    `silver` trees are machine-made, and each epoch sees only some of them.
+    """
     if not any(len(tree) > 1 for tree in trees):
         raise InputError("there is no sentence of two or more words to train on")
     trees = [*trees, *list(chain.from_iterable(map(derived_sentences, trees)))[::2], *map(uncased, trees[::8])]
+    trusted, trees = trees, [*trees, *silver]
     tokens = list(chain.from_iterable([*trees, *tagged]))
     words = Attributes(classes, morphology).of([token.form for token in tokens])
     starts = offsets_of([len(sentence) for sentence in (*trees, *tagged)])
-    tags = _common([f"{token.upos} {token.xpos}" for tree in trees for token in tree])
-    relations = ["root", *_common([token.relation for tree in trees for token in tree if token.head >= 0])]
+    tags = _common([f"{token.upos} {token.xpos}" for tree in trusted for token in tree])
+    relations = ["root", *_common([token.relation for tree in trusted for token in tree if token.head >= 0])]
     masks, mask_of = tag_masks(tags, [(token.upos, token.xpos) for token in tokens])
     random = np.random.default_rng(0)
     seed_dropout(0)
 
     def shuffled(sentences: Ints, times: int) -> Ints:
-        return np.concatenate([random.permutation(sentences) for _ in range(max(times, 1))])
+        order = np.concatenate([random.permutation(sentences) for _ in range(max(times, 1))])
+        return order[(order < len(trusted)) | (order >= len(trees)) | (random.random(len(order)) < _SILVER_SHARE)]
 
     def fit_tagger(sentences: Ints, runs: int = 1) -> Array:
         def train(weights: Array, sums: Array) -> int:
