@@ -1,71 +1,96 @@
-"""The segmentation space: at each character, end the word or go on."""
+"""The segmentation space: at each open boundary of a stretch, end the word or go on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from gengine.search import Batch, Expansion, StepScorer
-from gengine.search.arrays import Bools, Floats, Ints
+from gengine.lm.chinese.lattice import BEFORE, FIRST_POINT, LAST_POINT, START, Cuts, Lattice
+from gengine.lm.chinese.model import SCORERS, Tables
+from gengine.scorers.cuts import ModelScorer
+from gengine.search import Battery, Expansion, Solutions, StepScorer, beam_search
+from gengine.search.arrays import Array, Bools, Ints, expand_runs
 
 GO_ON, END_WORD = range(2)
-
-
-@dataclass(frozen=True)
-class Cuts(Batch):
-    """`group` is the text. The word being read runs from `start` up to `position`."""
-
-    position: Ints
-    start: Ints
-    ended: Ints
-    """The length of the word that the last move ended, or 0."""
+BEAM = 16
+_ANY_LENGTH = 1 << 30
+_LONGEST_WORD = 8
 
 
 class SegmentationSpace:
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.texts = texts
-        self._lengths = np.array([len(text) for text in texts], dtype=int)
+    """Readings merge if their open words start alike and their last words are as long, counting up to `recall`.
+
+    With None they never do, as a list of the best needs.
+    """
+
+    def __init__(self, lattice: Lattice, recall: int | None = _ANY_LENGTH) -> None:
+        self._lattice, self._recall = lattice, recall
 
     def start(self) -> Cuts:
-        zeros = np.zeros(len(self.texts), dtype=int)
-        return Cuts(np.arange(len(self.texts)), zeros, zeros, zeros)
+        stretches = self._lattice.stretches
+        start, before, ended = stretches[:, START], stretches[:, BEFORE], np.ones(len(stretches), dtype=bool)
+        return Cuts(np.arange(len(stretches)), stretches[:, FIRST_POINT], start, start, before, before, ended)
 
     def extend(self, batch: Cuts) -> Expansion[Cuts]:
-        may_go_on = batch.position + 1 < self._lengths[batch.group]
-        parents, moves = np.nonzero(np.column_stack([may_go_on, np.ones(len(batch), dtype=bool)]))
-        position, start = batch.position[parents] + 1, batch.start[parents]
-        ends = moves == END_WORD
-        children = Cuts(batch.group[parents], position, np.where(ends, position, start), ends * (position - start))
-        return Expansion(parents, moves, children)
+        going_on = np.flatnonzero(~self._lattice.must_cut[batch.point])
+        parents = np.concatenate([going_on, np.arange(len(batch))])
+        ended = np.arange(len(parents)) >= len(going_on)
+        point, (before, start) = batch.point[parents], _open_words(batch)
+        children = Cuts(
+            batch.group[parents], point + 1, batch.position[parents], self._lattice.points[point],
+            before[parents], start[parents], ended,
+        )  # fmt: skip
+        return Expansion(parents, ended.astype(np.int8), children)
 
     def finished(self, batch: Cuts) -> Bools:
-        return batch.position == self._lengths[batch.group]
+        return batch.point > self._lattice.stretches[batch.group, LAST_POINT]
 
-    def keys(self, batch: Cuts) -> Ints:
-        return batch.start
+    def keys(self, batch: Cuts) -> Ints | None:
+        before, start = _open_words(batch)
+        return np.minimum(start - before, self._recall) << 32 | start if self._recall else None
 
-    def words(self, text: int, moves: list[int]) -> list[str]:
-        ends = [at + 1 for at, move in enumerate(moves) if move == END_WORD]
-        return [self.texts[text][start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+def _open_words(batch: Cuts) -> tuple[Ints, Ints]:
+    """Where the last whole word starts, and where the next or unfinished one does."""
+    return np.where(batch.ended, batch.start, batch.before), np.where(batch.ended, batch.position, batch.start)
 
 
 @dataclass(frozen=True)
 class LongestWord:
-    characters: int
+    symbols: int
     name = "longest_word"
 
     def allows(self, batch: Cuts) -> Bools:
-        # A word that goes on will have at least one more character.
-        return batch.position - batch.start < self.characters
+        return batch.ended | (batch.position - batch.start < self.symbols)
 
 
-class Dictionary(StepScorer[Cuts]):
-    """At most 0: the sum of the words' log probabilities. An unlisted word costs `unknown` a character."""
+def lattice_of(symbols: Array, scores: Array, stretches: Ints, points: Ints) -> Lattice:
+    """Only the end of a stretch must be cut."""
+    must_cut = np.zeros(len(points), dtype=bool)
+    must_cut[stretches[:, LAST_POINT]] = True
+    return Lattice(symbols, scores, stretches, points, must_cut)
 
-    def __init__(self, space: SegmentationSpace, log_probabilities: Mapping[str, float], unknown: float) -> None:
-        self._texts, self._known, self._unknown = space.texts, log_probabilities, unknown
 
-    def advance(self, batch: Cuts, memory: Ints) -> tuple[Floats, Ints]:
-        spans, inverse = np.unique(np.stack([batch.group, batch.position, batch.ended]), axis=1, return_inverse=True)
-        words = [self._texts[text][end - size : end] for text, end, size in spans.T.tolist()]
-        return np.array([self._known.get(word, self._unknown * len(word)) for word in words])[inverse], memory
+def battery_of(
+    tables: Tables, lattice: Lattice, units: Array, weights: Mapping[str, float], **more: StepScorer[Cuts]
+) -> Battery[Cuts]:
+    scorers = {name: ModelScorer(at, tables, lattice, units[at]) for at, name in enumerate(SCORERS)}
+    return Battery({**scorers, **more}, weights)
+
+
+def best_cuts(lattice: Lattice, battery: Battery[Cuts], by_words: bool = False) -> tuple[Ints, Bools]:
+    """The points of all stretches, and whether the best reading cuts at each.
+
+    The word model says nothing of an unfinished word. So where it leads, `by_words` merges readings until all fit.
+    """
+    space = SegmentationSpace(lattice, BEAM // _LONGEST_WORD if by_words else _ANY_LENGTH)
+    found = beam_search(space, battery, [LongestWord(_LONGEST_WORD)] * by_words, width=BEAM)
+    return points_of(lattice, found, found.best())
+
+
+def points_of(lattice: Lattice, found: Solutions[Cuts], rows: Ints) -> tuple[Ints, Bools]:
+    stretches = lattice.stretches[found.batch.group[rows]]
+    counts = stretches[:, LAST_POINT] - stretches[:, FIRST_POINT] + 1
+    row, step = expand_runs(counts)
+    cuts = found.last_moves(rows, int(counts.max(initial=0)))[row, step - counts[row]]
+    return lattice.points[stretches[row, FIRST_POINT] + step], cuts == END_WORD

@@ -1,0 +1,1 @@
+"""The Chinese segmentation models: symbols, the lexicon, a character CRF and a word model."""
