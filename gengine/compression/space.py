@@ -1,89 +1,99 @@
-"""The compression space: keep or drop each node of a dependency tree, in postorder."""
+"""The compression space: keep or drop each unit of a tree, in postorder (Wang et al., 2013)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from gengine.search import Batch, Expansion, StepScorer
-from gengine.search.arrays import Array, Bools, Floats, Ints, mix
+from gengine.lm.jit import kernel
+from gengine.lm.prunings import Forest, Prunings
+from gengine.search import Expansion
+from gengine.search.arrays import Bools, Floats, Ints, offsets_of
 
 DROP, KEEP = range(2)
-
-
-@dataclass(frozen=True)
-class Prunings(Batch):
-    """`group` is the sentence."""
-
-    visited: Ints
-    node: Ints
-    """The node that the last move decided."""
-    kept: Bools
-    """A column a node. Keeping a node keeps its ancestors at once, so the count looks ahead."""
-
-
-def postorder(heads: Sequence[int]) -> list[int]:
-    children: dict[int, list[int]] = {}
-    for node, head in enumerate(heads):
-        children.setdefault(head, []).append(node)
-    stack, order = list(children[-1]), []
-    while stack:
-        order.append(stack.pop())
-        stack += children.get(order[-1], [])
-    return order[::-1]
+_MOST_STEPS = 200
 
 
 class CompressionSpace:
-    """A tree is each word's head, counted from 0, with -1 for the root. The root is always kept."""
-
-    def __init__(self, trees: Sequence[Sequence[int]]) -> None:
-        self._sizes = np.array([len(heads) for heads in trees])
-        width = int(self._sizes.max())
-        self._order = np.zeros((len(trees), width), dtype=int)
-        self._lineage = np.zeros((len(trees), width, width), dtype=bool)
-        for tree, heads in enumerate(trees):
-            order = self._order[tree, : len(heads)] = postorder(heads)
-            for node in reversed(order):
-                self._lineage[tree, node] = self._lineage[tree, heads[node]] & (heads[node] >= 0)
-                self._lineage[tree, node, node] = True
-        self._turn = np.argsort(np.where(np.arange(width) < self._sizes[:, None], self._order, width), axis=1)
+    def __init__(self, forest: Forest) -> None:
+        self._forest, self._sums = forest, forest.paths[1]
 
     def start(self) -> Prunings:
-        trees = np.arange(len(self._sizes))
-        roots = self._order[trees, self._sizes - 1]
-        return Prunings(trees, np.zeros_like(trees), roots, self._lineage[trees, roots])
+        forest, sizes = self._forest, np.diff(self._forest.starts)
+        kept = np.arange(sizes.max(initial=1)) == sizes[:, None] - 1
+        return Prunings(np.arange(len(sizes)), forest.starts[:-1], forest.roots, self._sums[forest.roots], kept)
 
     def extend(self, batch: Prunings) -> Expansion[Prunings]:
-        node = self._order[batch.group, batch.visited]
-        may_drop = ~batch.kept[np.arange(len(batch)), node]
-        parents, moves = np.nonzero(np.column_stack([may_drop, np.ones(len(batch), dtype=bool)]))
-        group, node = batch.group[parents], node[parents]
-        kept = batch.kept[parents] | (self._lineage[group, node] & (moves == KEEP)[:, None])
-        return Expansion(parents, moves, Prunings(group, batch.visited[parents] + 1, node, kept))
+        droppable = (batch.anchor != batch.unit).nonzero()[0]
+        parents = np.concatenate([droppable, np.arange(len(batch))])
+        keeps, group = np.arange(len(parents)) >= len(droppable), batch.group[parents]
+        anchor, sums, kept = batch.anchor[parents], batch.sums[parents], batch.kept[parents]
+        anchor[len(droppable) :] = self._forest.parents[batch.unit]
+        sums[len(droppable) :] += self._sums[batch.unit] - self._sums[batch.anchor]
+        kept[keeps, batch.unit - self._forest.starts[batch.group]] = True
+        return Expansion(parents, keeps.view(np.int8), Prunings(group, batch.unit[parents] + 1, anchor, sums, kept))
 
     def finished(self, batch: Prunings) -> Bools:
-        return batch.visited == self._sizes[batch.group]
+        return self._forest.parents[batch.unit] < 0
 
-    def keys(self, batch: Prunings) -> Array:
-        """The future depends on how many words are kept, and on which nodes to come are already bound."""
-        bound = batch.kept & (self._turn[batch.group] >= batch.visited[:, None])
-        return mix(batch.kept.sum(axis=1), *np.packbits(bound, axis=1).T)
+    def keys(self, batch: Prunings) -> None:
+        """The scorers of whole lines tell every row from every other."""
 
 
 @dataclass(frozen=True)
-class MaxWords:
-    words: int
-    name = "max_words"
+class Budget:
+    name: str
+    column: int
+    limits: Ints
+    """For each tree."""
 
     def allows(self, batch: Prunings) -> Bools:
-        return batch.kept.sum(axis=1) <= self.words
+        return batch.sums[:, self.column] <= self.limits[batch.group]
 
 
-class ArcScores(StepScorer[Prunings]):
-    """The sum of a table's values, one for each kept word's arc to its head: a row a sentence, a column a word."""
+class Outlook:
+    """The most that a row's undecided units can still add within a budget; 0 once it is finished.
 
-    def __init__(self, table: Floats) -> None:
-        self._table = table
+    Without it the first units would use up the budget. With it, a narrow beam holds the best few whole compressions.
+    """
 
-    def advance(self, batch: Prunings, memory: Ints) -> tuple[Floats, Ints]:
-        return self._table[batch.group, batch.node] * batch.kept[np.arange(len(batch)), batch.node], memory
+    costly = False
+
+    def __init__(self, forest: Forest, weights: Floats, budget: Budget | None) -> None:
+        self._depths, sums = forest.paths
+        self._budget = budget
+        limits = budget.limits if budget else np.zeros(len(forest.roots), dtype=int)
+        # A large budget is counted in coarser steps.
+        self._step = limits // _MOST_STEPS + 1
+        costs = (
+            sums[:, budget.column].astype(int) // self._step.repeat(np.diff(forest.starts))
+            if budget
+            else 0 * self._depths
+        )
+        self._rows = offsets_of(self._depths + 1)
+        room = int((limits // self._step).max(initial=0))
+        self._table = _outlooks(forest.parents, self._depths, self._rows, (sums * weights).sum(axis=1), costs, room)
+
+    def score(self, batch: Prunings) -> Floats:
+        row, budget = self._rows[batch.unit] + self._depths[batch.anchor], self._budget
+        if budget is None:
+            return self._table[row, 0]
+        room = budget.limits[batch.group] - batch.sums[:, budget.column].astype(int)
+        return self._table[row, room // self._step[batch.group]]
+
+
+@kernel
+def _outlooks(parents: Ints, depths: Ints, rows: Ints, values: Floats, costs: Ints, most: int) -> Floats:
+    """By next unit and depth of the anchor, and by room. `values` and `costs` are sums from the root."""
+    table = np.zeros((rows[-1], most + 1), np.float32)
+    for unit in range(len(parents) - 1, -1, -1):
+        anchor = unit if parents[unit] >= 0 else -1
+        while anchor >= 0:
+            value, cost = values[unit] - values[anchor], costs[unit] - costs[anchor]
+            here, after_keeping = table[rows[unit] + depths[anchor]], table[rows[unit + 1] + depths[unit] - 1]
+            after_dropping = table[rows[unit + 1] + min(depths[anchor], depths[unit] - 1)]
+            for room in range(most + 1):
+                here[room] = after_dropping[room]
+                if room >= cost:
+                    here[room] = max(here[room], value + after_keeping[room - cost])
+            anchor = parents[anchor]
+    return table

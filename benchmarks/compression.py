@@ -1,0 +1,135 @@
+"""Compression and headlines: `accuracy`, `speed`, a `sheet` for a blind rater, and `headlines`."""
+
+import argparse
+import re
+import tempfile
+from collections import Counter
+from difflib import SequenceMatcher
+from pathlib import Path
+from statistics import fmean, median
+
+import gengine
+from benchmarks.common import best_time, run_cold, sample
+from gengine.compression.evaluation import token_f1
+from gengine.lm.pairs import aligned, read_pairs
+from gengine.lm.text import tokenize
+from tests import checker, compression_checker
+
+TESTS = ("google", "broadcast", "written")
+BUDGETS = ({}, {"max_words": 8}, {"max_words": 12}, {"max_chars": 60}, {"ratio": 0.7})
+
+
+def pairs_of(folder, name):
+    return list(read_pairs(folder / f"{name}.jsonl.xz"))
+
+
+def published_f1(pairs, results):
+    """Over the file's own tokens and `keep` marks, punctuation too, as published figures are."""
+    scores = []
+    for pair, result in zip(pairs, results, strict=True):
+        spans, tokens = tokenize(pair.text), pair.more["tokens"].lower().split()
+        source, starts = [span.text.lower() for span in spans], {start for start, _ in result.offsets}
+        printed = set(aligned(source, [span.text.lower() for span in tokenize(result.text)]))
+        stays = [s.start in starts or (at in printed and not s.text[0].isalnum()) for at, s in enumerate(spans)]
+        blocks = SequenceMatcher(None, source, tokens, autojunk=False).get_matching_blocks()
+        kept = {theirs + at for ours, theirs, size in blocks for at in range(size) if stays[ours + at]}
+        kept |= {len(tokens) - 1} if result.text.rstrip("'\"”’")[-1] in ".!?" and tokens[-1] in ".!?" else set()
+        wanted = {at for at, mark in enumerate(pair.more["keep"]) if mark == "1"}
+        scores.append(2 * len(kept & wanted) / (len(kept) + len(wanted)))
+    return fmean(scores)
+
+
+def first_words(text, count):
+    end = [found.end() for found in re.finditer(r"\S*\w\S*", text)][:count][-1:]
+    return [span[1:] for span in tokenize(text, 0, sum(end))]
+
+
+def accuracy(folder):
+    google = pairs_of(folder, "google.test-a")
+    for guards in (True, False):
+        results = gengine.compress([pair.text for pair in google], guards=guards)
+        words = fmean(token_f1(pair, result.offsets) for pair, result in zip(google, results, strict=True))
+        print(f"google, guards {guards}: F1 {published_f1(google, results):.3f}; over words alone {words:.3f}")
+    for name in TESTS[1:]:
+        pairs = pairs_of(folder, f"{name}.test-a")
+        both = list(zip(pairs, gengine.compress([pair.text for pair in pairs], ratio=0.75), strict=True))
+        cut = fmean(token_f1(p, first_words(p.text, len(checker.words_of(r.text)))) for p, r in both)
+        share = fmean(len(checker.words_of(r.text)) / max(len(checker.words_of(p.text)), 1) for p, r in both)
+        print(f"{name}: F1 {fmean(token_f1(p, r.offsets) for p, r in both):.3f}, cut {cut:.3f}, keeping {share:.0%}")
+    for name in TESTS:
+        texts = [pair.text for pair in pairs_of(folder, f"{name}.test-a")]
+        for budget in BUDGETS:
+            results = [result for result in gengine.compress(texts, **budget) if result.ok]
+            faults = Counter(fault for result in results for fault in compression_checker.faults(result, **budget))
+            print(f"{name} {budget}: {len(results) / len(texts):.1%} fit; faults {dict(faults)}")
+
+
+def speed(folder):
+    texts = [pair.text for pair in pairs_of(folder, "headline-ag.train")]
+    gengine.compress(texts[-9:], max_words=9)
+    for at, budget in enumerate(BUDGETS):
+        fresh, alone = texts[at * 1200 : at * 1200 + 1000], texts[at * 1200 + 1000 : at * 1200 + 1200]
+        rate = len(fresh) / best_time(lambda: gengine.compress(fresh, **budget), repeats=1)  # noqa: B023
+        one = median(best_time(lambda: gengine.compress([t], **budget), repeats=1) for t in alone)  # noqa: B023
+        print(f"{budget}: {rate:.0f} sentences/s; one alone {one * 1000:.1f} ms")
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in (1, 2_000, 20_000):
+            (path := Path(scratch) / "input.txt").write_text("\n".join((texts * 3)[:count]), "utf-8")
+            print(f"cold command, {count} sentences:", run_cold("gengine", "compress", path, repeats=2))
+
+
+def sheet(folder):
+    """100 compressions of all the test sets at several budgets, with human compressions and cut lines as controls."""
+    pairs = sample([pair for name in TESTS for pair in pairs_of(folder, f"{name}.test-a")], 400)
+    made = (gengine.compress([pair.text], **BUDGETS[at % len(BUDGETS)])[0] for at, pair in enumerate(pairs[50:]))
+    rows = [("gengine", result.text) for result in made if result.text != result.source][:100]
+    rows += [("human", pair.targets[0]) for pair in pairs[:25]]
+    rows += [("cut", " ".join(pair.text.split()[:8]) + ".") for pair in pairs[25:50]]
+    for number, (system, text) in enumerate(sample(rows, len(rows))):
+        print(number, system, text, sep="\t")
+
+
+def headlines(folder):
+    from rouge_score.rouge_scorer import RougeScorer
+
+    from gengine.compression.abstractive import BONUSES
+    from gengine.compression.headline_training import train_headliner, tune_bonuses
+    from gengine.lm.headliner import ENCODERS, Headliner, read_sources
+    from gengine.lm.printed import folded_words
+    from gengine.lm.store import save_model
+    from gengine.lm.trees import parse_lines
+
+    pairs = [pair for name in ("reuters", "ag", "bbc") for pair in pairs_of(folder, f"headline-{name}.train")]
+    held, rest = pairs[::10], [pair for at, pair in enumerate(pairs) if at % 10]
+    texts, scorer = [pair.text for pair in held], RougeScorer(["rouge1", "rouge2"], use_stemmer=True)
+
+    def report(name, written):
+        scores = [scorer.score(pair.targets[0], str(text)) for pair, text in zip(held, written, strict=True)]
+        figures = (f"{key} {100 * fmean(score[key].fmeasure for score in scores):.1f}" for key in scores[0])
+        print(f"{name}:", *figures, f"words {fmean(len(str(text).split()) for text in written):.1f}", flush=True)
+
+    for count in (6, 8, 10):
+        report(f"first {count} words", [" ".join(text.split()[:count]) for text in texts])
+    report("default", gengine.headline(texts))
+    for encoder in ENCODERS:
+        with tempfile.TemporaryDirectory() as model:
+            save_model(Path(model), {}, [weights := train_headliner(rest, encoder)])
+            tuning = sample(rest, 300)
+            sources = read_sources(parse_lines([pair.text for pair in tuning]), weights.rows)
+            plain = tune_bonuses(Headliner(weights), sources, [folded_words(p.targets[0]) for p in tuning], BONUSES[:1])
+            report(encoder, gengine.headline(texts, model=model, weights=plain))
+            for mode in ("abstractive", "extractive", "deletion") if encoder == "attention" else ():
+                report(f"ABS+, {mode}", gengine.headline(texts, model=model, mode=mode))
+
+
+def main():
+    actions = {action.__name__: action for action in (accuracy, speed, sheet, headlines)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=actions)
+    parser.add_argument("data", type=Path, help="the compression data folder")
+    arguments = parser.parse_args()
+    actions[arguments.action](arguments.data)
+
+
+if __name__ == "__main__":
+    main()

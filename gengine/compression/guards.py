@@ -1,0 +1,274 @@
+"""What may not be cut, so that a compression stays grammatical and makes the same claim.
+
+A bound word stays as long as its head does. Where a wrong parse would do harm, words are also tied by their places.
+"""
+
+from collections.abc import Callable, Iterator
+
+from gengine.lm.trees import NEXT_SENTENCE, Tree
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = _words(
+    "not n't never no nor neither none nobody nothing nowhere noone hardly barely scarcely rarely seldom"
+)
+SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass", "expl")
+_FINITE = ("VBD", "VBZ", "VBP", "MD")
+_GRAMMAR = frozenset(SUBJECTS) | _words(
+    """det det:predet case mark aux aux:pass cop compound:prt fixed goeswith obj iobj xcomp ccomp nmod:poss cc
+    cc:preconj"""
+)
+_NEED_THEIR_OF = _words(
+    """one some most many all each any both few several none half part parts percent % number lot lots majority rest
+    series kind type sort couple dozens hundreds thousands millions billions pair amount range variety group total
+    member members piece share lack end risk verge case process midst wake result role those"""
+)
+_PREDICATES_WITH_OBJECTS = _words("able due likely set ready responsible aware capable subject close willing")
+_NEED_A_PLACE = _words(
+    """put puts putting place places placed lay laid accuse accuses accused deprive deprived link linked turn turns
+    turned regard regarded describe described describes prevent prevents prevented base based compare compared bring
+    brings brought send sends sent set sets equip equipped attribute attributed devote devoted located aimed"""
+)
+# Straight after a verb with no object, these usually complete it.
+_GOVERNED = _words("for of with about into to")
+_PARTICLES = _words("on off out up down in back away over ahead forward apart together along around")
+# Without these, a line would claim more than its source did, or something else.
+_HEDGES = _words(
+    """allegedly reportedly supposedly apparently possibly probably perhaps maybe likely unlikely potentially almost
+    nearly virtually falsely wrongly wrongfully mistakenly unsuccessfully sometimes occasionally too less least longer
+    former alleged suspected possible potential fake false so-called would-be attempted proposed planned purported
+    presumed failed few little fewer more most only anymore partly partially tentatively hopefully ostensibly"""
+)
+_CONDITIONS = _words("if unless whether provided providing assuming until except than without")
+_UNITS = _words(
+    """% percent per pct cent cents hundred thousand million billion trillion mln bn dlr dlrs dollars euros pounds yen yuan km
+    kg mph miles metres meters kilometres kilometers feet inches tons tonnes acres degrees litres liters grams mg ml cm
+    mm years months weeks days hours minutes seconds points a.m. p.m. am pm"""
+)
+_CALENDAR = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday")
+REPORTS = _words(
+    """say says said saying announce announces announced report reports reported confirm confirms confirmed state
+    states stated tell tells told add adds added note notes noted show shows showed shown reveal reveals revealed find
+    finds found explain explains explained write writes wrote disclose disclosed admit admits admitted acknowledged
+    acknowledges learned learnt declare declares declared"""
+)
+DOUBTS = _words(
+    """if unless whether deny denies denied denying doubt doubts doubted doubtful dispute disputes disputed reject
+    rejects rejected false falsely wrongly untrue lie lied myth rumor rumors rumour rumours allege alleges alleged
+    claim claims claimed believe believes believed think thinks thought fear fears feared hope hopes hoped suspect
+    suspects insist insists insisted argue argues argued suggest suggests suggested speculate speculated pretend
+    pretended joked imagine suppose wish wishes predict predicts predicted warn warns warned unclear"""
+)
+_INSIDE_A_WORD = ("", "/", "-", ".", "'", "’", ":", "–")
+_PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", "``": "''", "«": "»", '"': '"', "'": "'", "`": "'"}
+
+
+class Guards:
+    """With `meaning` off, only grammar is guarded."""
+
+    def __init__(self, tree: Tree, needs_more: Callable[[str], bool], meaning: bool = True) -> None:
+        """`needs_more` says whether a verb seldom stands without a complement."""
+        self.tree, self._needs_more, self._meaning = tree, needs_more, meaning
+        self.heads = list(tree.heads)
+        """The tree's own, except that the middle of a list hangs from its end, which has the `and`."""
+        self.bound = [False] * len(tree)
+        self._tied = [False] * len(tree)
+        self.words = [at for at in range(len(tree)) if tree.is_word[at]]
+        for at in self.words:
+            if tree.heads[at] >= 0:
+                self.bound[at] = self._for_grammar(at) or (meaning and self._for_meaning(at))
+        self._rehang_lists()
+        for first, second in self._neighbours_to_tie():
+            for at in tie(self.heads, self.bound, first, second):
+                self._tied[at] = True
+        self.pairs = list(_paired_marks(tree))
+
+    def _marker(self, at: int) -> str:
+        marker = self.tree.child(at, "case", "mark")
+        return "" if marker is None else self.tree.words[marker]
+
+    def _is_an_amount(self, at: int) -> bool:
+        """`the $4.5 million plan` is still a plan without it, where `three people` are not just people."""
+        tree = self.tree
+        return tree.child(tree.heads[at], "det") is not None and any(
+            tag == "$" for tag in tree.tags[max(at - 2, 0) : at + 1]
+        )
+
+    def _is_negated(self, at: int) -> bool:
+        return any(self.tree.words[child] in NEGATIONS for child in self.tree.children[at])
+
+    def _for_grammar(self, at: int) -> bool:
+        tree = self.tree
+        relation, head = tree.relations[at], tree.heads[at]
+        if relation in _GRAMMAR or tree.tags[at][0] == "W" or relation.startswith("flat"):
+            return True
+        # What is said may have been taken for an aside.
+        if tree.words[head] in REPORTS and at < head and relation in ("parataxis", "advcl") and not self._marker(at):
+            return tree.child(head, "ccomp") is None and tree.child(at, *SUBJECTS) is not None
+        if relation == "nmod":
+            return self._marker(at) == "of" and (tree.words[head] in _NEED_THEIR_OF or tree.tags[head][0] != "N")
+        if relation == "acl":
+            return self._marker(at) == "that" or tree.words[head] in ("those", "one")
+        if relation == "conj":
+            agrees = tree.relations[head] in SUBJECTS or tree.words[tree.heads[head]] in ("both", "between")
+            return agrees or self._marker(head) == "between" or tree.child(head, "cc:preconj") is not None
+        if relation == "obl" and at > head and tree.words[head] in _NEED_A_PLACE:
+            return not any(head < other < at and tree.relations[other] == "obl" for other in tree.children[head])
+        if relation == "advmod" and at > head and tree.words[at] in _PARTICLES:
+            return True
+        if relation in ("obl", "advcl", "advmod") and tree.reach[0][at] == head + 1:
+            if tree.tags[head][0] != "V":
+                return tree.words[head] in _PREDICATES_WITH_OBJECTS
+            # `which opened` and `to be held` say nothing by themselves.
+            if tree.relations[head].startswith("acl") and tree.child(head, "obj", "xcomp", "ccomp") is None:
+                return True
+            is_bare = tree.child(head, "obj", "xcomp", "ccomp", "aux:pass") is None
+            return is_bare and (self._marker(at) in _GOVERNED or self._needs_more(tree.words[head]))
+        # `the first` and `the same` are no phrases without what follows.
+        return relation == "amod" and tree.tags[at] == "JJS"
+
+    def _for_meaning(self, at: int) -> bool:
+        tree = self.tree
+        relation, word, head = tree.relations[at], tree.words[at], tree.heads[at]
+        if word in NEGATIONS or tree.tags[at] == "MD" or (word in _HEDGES and relation in ("advmod", "amod")):
+            return True
+        is_number = tree.tags[head] in ("CD", "$") or tree.words[head] in _UNITS
+        if (relation == "nummod" and not self._is_an_amount(at)) or (
+            is_number and (at < head or relation in ("compound", "nmod:unmarked"))
+        ):
+            return True
+        if tree.tags[at].startswith("NNP") and tree.tags[head].startswith("NNP") and self._marker(at) == "of":
+            return True
+        # `is not a field for games` does not say `is not a field`.
+        if relation in ("nmod", "amod", "acl") and tree.child(head, "cop") is not None and self._is_negated(head):
+            return True
+        if relation == "conj":
+            joiner = tree.child(at, "cc")
+            return joiner is not None and tree.words[joiner] in ("or", "nor", "&")
+        if relation in ("advcl", "obl", "nmod"):
+            marker, first = self._marker(at), tree.words[tree.reach[0][at]]
+            denies = relation == "obl" and self._is_negated(at)
+            inverted = relation == "advcl" and first in ("had", "should", "were")
+            return marker in _CONDITIONS or denies or inverted or (is_number and marker in ("per", "to"))
+        return relation == "parataxis" and word in DOUBTS
+
+    def _rehang_lists(self) -> None:
+        tree = self.tree
+        for head in {tree.heads[at] for at in self.words if tree.relations[at] == "conj"}:
+            *middle, last = (at for at in tree.children[head] if tree.relations[at] == "conj")
+            for at in middle if tree.child(last, "cc") is not None else ():
+                if tree.child(at, "cc", *SUBJECTS) is None:
+                    self.heads[at], self.bound[at] = last, self.bound[at] or self.bound[last]
+
+    def _neighbours_to_tie(self) -> Iterator[tuple[int, int]]:
+        tree, words, tags = self.tree, self.tree.words, self.tree.tags
+        # If the root is no clause though the sentence has a verb, the parser has gone wrong, and the verb must stay.
+        for root in (at for at in tree.children[-1] if tree.child(at, *SUBJECTS) is None and tags[at] != "VB"):
+            finite = [at for at in tree.order if tags[at] in _FINITE and tree.relations[at] != NEXT_SENTENCE]
+            yield from ((root, at) for at in finite[:1] if at != root)
+        for at, following in zip(self.words, self.words[1:], strict=False):
+            between = tree.text[tree.spans[at].end : tree.spans[following].start]
+            # What is printed as one word stays one: `isn't`, `$4.5`, `and/or`.
+            is_one_word = between in _INSIDE_A_WORD or words[following] in ("n't", "'s")
+            if (
+                is_one_word
+                or (tags[at] == "IN" and words[following] in _CALENDAR)
+                or self._lacks_its_subject(following)
+            ):
+                yield at, following
+            elif self._meaning and following == at + 1:
+                names = tags[at][:3] == tags[following][:3] == "NNP" and _CALENDAR.isdisjoint(words[at : at + 2])
+                names = names and tree.relations[at] != "nmod:desc"
+                counts = (tags[at] in ("CD", "$") or words[at] in ("mln", "bn")) and (
+                    words[following] in _UNITS or tags[following] == "CD"
+                )
+                if (
+                    names
+                    or counts
+                    or (tags[at] == "MD" and at > 0)
+                    or (words[following] == "not" and tags[at][0] == "V")
+                ):
+                    yield at, following
+            if self._meaning and words[at] in NEGATIONS:
+                # All that lies between a negation and its head is in its scope: `not a big deal`.
+                end = min(max(tree.heads[at], following * (following == at + 1)), at + 4)
+                yield from ((at, other) for other in range(at + 1, end + 1) if tree.is_word[other])
+
+    def _lacks_its_subject(self, at: int) -> bool:
+        """Whether a clause opens here on its verb. The parser has then taken its subject for something else."""
+        tree = self.tree
+        if tree.tags[at] not in _FINITE:
+            return False
+        clause = tree.heads[at] if tree.relations[at] in ("aux", "aux:pass", "cop") else at
+        return tree.relations[clause] in ("ccomp", "root") and tree.child(clause, *SUBJECTS) is None
+
+    def roots(self) -> list[int]:
+        """The sentence's own root, and each clause that says the same when it stands alone."""
+        tree, roots = self.tree, self.tree.children[-1][:1]
+        for head in roots:
+            roots += [at for at in tree.children[head] if not self._tied[at] and self._stands_alone(at)]
+        return roots
+
+    def _stands_alone(self, at: int) -> bool:
+        tree = self.tree
+        relation, head, words = tree.relations[at], tree.heads[at], tree.words
+        if relation == NEXT_SENTENCE:
+            return True
+        if relation not in ("ccomp", "conj", "parataxis") or tree.child(at, *SUBJECTS) is None:
+            return False
+        finite = tree.tags[at] in _FINITE or tree.child(at, "aux", "aux:pass", "cop") is not None
+        if not finite or self._marker(at) not in ("", "that") or tree.tags[tree.reach[0][at]][0] == "W":
+            return False
+        if words[at] in REPORTS | DOUBTS and tree.child(at, "ccomp", "obj", "xcomp", "aux:pass") is None:
+            return False
+        if not self._meaning:
+            return True
+        if (relation == "ccomp" and words[head] not in REPORTS) or (relation == "conj" and self.bound[at]):
+            return False
+        first, last = tree.reach[0][at], tree.reach[1][at]
+        outside = [other for other in self.words if other < first or (other > last and relation != "conj")]
+        if "?" in words or any(words[other] in DOUBTS for other in outside):
+            return False
+        return relation == "conj" or not any(
+            words[other] in NEGATIONS
+            or (tree.heads[other] == head and (tree.tags[other] == "MD" or words[other] in _HEDGES))
+            for other in outside
+            if tree.relations[tree.heads[other]] != "conj"
+        )
+
+
+def tie(heads: list[int], bound: list[bool], first: int, second: int) -> list[int]:
+    """Make two words stay or go together. Returns the words on the way from one to the other, but the highest."""
+    paths = [[first], [second]]
+    for path, other in zip(paths, (second, first), strict=True):
+        while heads[path[-1]] >= 0 and path[-1] != other:
+            path.append(heads[path[-1]])
+    left, right = ([at for at in path if at not in other] for path, other in (paths, paths[::-1]))
+    left, right = (
+        ([], paths[1][:-1])
+        if paths[1][-1] == first
+        else (paths[0][:-1], [])
+        if paths[0][-1] == second
+        else (left, right)
+    )
+    # Two phrases with one head can still go as a pair, if one hangs from the other.
+    stays = bound[left[-1]] or bound[right[-1]] if left and right else True
+    for at in left + right:
+        bound[at] = True
+    if left and right:
+        heads[left[-1]], bound[right[-1]] = right[-1], stays
+    return left + right
+
+
+def _paired_marks(tree: Tree) -> Iterator[tuple[int, int]]:
+    """The places of each opening and closing quote or bracket."""
+    opened: list[int] = []
+    for at, word in ((at, span.text) for at, span in enumerate(tree.spans) if not tree.is_word[at]):
+        start = tree.spans[at].start
+        if opened and word == _PAIRS[tree.spans[opened[-1]].text]:
+            yield opened.pop(), at
+        elif word in _PAIRS and (word != "'" or not tree.text[start - 1 : start].isalnum()):
+            opened.append(at)

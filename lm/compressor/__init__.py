@@ -1,0 +1,1 @@
+"""The compressor's learned score: a small network over a dependency tree."""

@@ -1,0 +1,93 @@
+"""The network, in NumPy. Each layer lets a token look one step along the line and along the tree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from gengine.lm.compressor.features import VIEWS, Graph, graph_of, links_of
+from gengine.lm.jit import kernel
+from gengine.lm.store import PACKS, Store, loaded_once
+from gengine.lm.trees import Tree
+from gengine.search.arrays import Array, Floats, Ints
+
+COMPRESSOR = PACKS / "compressor"
+QUESTIONS = KEPT, KEPT_WITH_HEAD, IS_ROOT, NEXT_KEPT, LAST_KEPT = range(5)
+"""The network gives the log odds of each. The last two ask about a word's neighbours, given that it is kept."""
+
+
+class Parameters(NamedTuple):
+    embeddings: Floats
+    layers: Floats
+    biases: Floats
+    readout: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class CompressorWeights:
+    name: ClassVar[str] = "compressor"
+
+    words: list[str]
+    embeddings: Array
+    """As int8, a row for each feature."""
+    embedding_scale: Array
+    layers: Array
+    biases: Array
+    readout: Array
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words, 1)}
+
+    @cached_property
+    def parameters(self) -> Parameters:
+        dense = (array.astype(np.float32) for array in (self.layers, self.biases, self.readout))
+        return Parameters(self.embeddings * self.embedding_scale, *dense)
+
+    def log_odds(self, trees: Sequence[Tree]) -> Floats:
+        """A row a token, and a column for each of QUESTIONS."""
+        return forward(self.parameters, graph_of(trees, self.rows))
+
+
+@kernel
+def carry(values: Floats, sources: Ints, targets: Ints, weights: Floats, rows: int) -> Floats:
+    """A sparse product: each link adds a row of `values` to a row of the result. Swap the ends to transpose it."""
+    result = np.zeros((rows, values.shape[1]), np.float32)
+    for link in range(len(sources)):
+        source, target, weight = values[sources[link]], result[targets[link]], weights[link]
+        for column in range(len(target)):
+            target[column] += weight * source[column]
+    return result
+
+
+def feature_links(graph: Graph) -> tuple[Ints, Ints, Floats]:
+    size, count = graph.features.shape
+    return graph.features.ravel().astype(np.int64), np.arange(size).repeat(count), np.ones(size * count, np.float32)
+
+
+def forward(parameters: Parameters, graph: Graph, trace: list[Array] | None = None) -> Floats:
+    """`trace` gets what learning needs: each layer's input and output, and then the last states."""
+    size, links = len(graph.heads), links_of(graph.heads, graph.starts)
+    states = carry(parameters.embeddings, *feature_links(graph), size)
+    for weights, bias in zip(parameters.layers, parameters.biases, strict=True):
+        views = carry(states, *links, size * VIEWS).reshape(size, len(weights))
+        change = views @ weights
+        change += bias
+        states += np.maximum(change, 0, out=change)
+        if trace is not None:
+            trace += [views, change]
+    if trace is not None:
+        trace.append(states)
+    return states @ parameters.readout
+
+
+def load_compressor(folder: Path | None = None) -> CompressorWeights:
+    return _load(folder or COMPRESSOR)
+
+
+@loaded_once
+def _load(folder: Path) -> CompressorWeights:
+    return Store(folder).load(CompressorWeights)
