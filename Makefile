@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pack
+.PHONY: run test lint pack chinese compressor extractors
 
 run: .venv/.installed
 	@$(BIN)/gengine generate specs/coffee.yaml
@@ -19,6 +19,25 @@ pack: .venv/.installed
 	$(if $(DATA),,$(error set DATA to the folder that holds corpus/, treebank/ and lexicons/))
 	$(BIN)/python -m pip install --quiet --editable ".[neural]"
 	$(BIN)/gengine build $(DATA) --recipe lm/recipes/en.toml --out lm/packs/en --work .build
+
+# Rebuilds the Chinese model; DATA holds the files that lm/recipes/zh.md names.
+chinese: .venv/.installed
+	$(BIN)/python -m pip install --quiet jieba opencc
+	$(BIN)/gengine train segmenter $(DATA)/ud-gsdsimp.train.seg.xz $(DATA)/ud-gsdsimp.dev.seg.xz \
+		$(foreach name,wikipedia-simp commonvoice tatoeba kdconv,--raw $(DATA)/raw-$(name).txt.xz) \
+		--from-scratch --card lm/recipes/zh.md --out lm/packs/zh
+
+compressor: .venv/.installed
+	$(BIN)/gengine train compressor $(DATA)/google-lower.train.jsonl.xz $(DATA)/google.train.jsonl.xz \
+		--from-scratch --card lm/recipes/compressor.md --out lm/packs/compressor
+
+# DATA holds summaries/ and ja/.
+extractors: .venv/.installed
+	$(BIN)/python -m pip install --quiet --editable ".[ja]"
+	$(BIN)/gengine train extractor $(foreach name,qmsum squality scitldr sumpubmed,$(DATA)/summaries/$(name).train.jsonl.xz) \
+		lm/recipes/summaries/*.jsonl --card lm/recipes/extractor-en.md --out lm/packs/extractor-en
+	$(BIN)/gengine train extractor $(DATA)/ja/wikinews.train.tsv.xz --lang ja \
+		--card lm/recipes/extractor-ja.md --out lm/packs/extractor-ja
 
 .venv/.installed: pyproject.toml
 	@echo "Setting up .venv" >&2

@@ -1,7 +1,11 @@
+import gc
 import json
 import lzma
 import random
+import subprocess
+import sys
 import time
+import timeit
 from pathlib import Path
 
 import gengine
@@ -31,6 +35,22 @@ def timed(function, *arguments):
     start = time.process_time()
     result = function(*arguments)
     return result, time.process_time() - start
+
+
+def best_time(function, *arguments, repeats=3):
+    """The least of a few wall times, in seconds."""
+    return min(timeit.repeat(lambda: function(*arguments), "gc.enable()", number=1, repeat=repeats, globals={"gc": gc}))
+
+
+def run_cold(module, *arguments, repeats=3):
+    """The least wall time of `python -m module`, and its peak memory."""
+    command, runs = [sys.executable, "-m", module, *map(str, arguments)], []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        # A child's own figure starts from its parent's size, so a small process measures it.
+        timed_run = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        runs.append((time.perf_counter() - start, int(timed_run.stderr.split()[-1])))
+    return f"{min(runs)[0]:.2f} s, {min(runs)[1] / 1024:.0f} MB"
 
 
 def texts_for(spec):

@@ -6,12 +6,19 @@ from typing import TYPE_CHECKING, Any
 from gengine.errors import GengineError, InputError, NotFound, PackError, SpecError, Unsatisfiable
 
 if TYPE_CHECKING:
+    from gengine.compression.api import compress
+    from gengine.compression.compressor import Compression
+    from gengine.compression.headlines import headline
     from gengine.generation.api import generate, iter_generate
+    from gengine.generation.measuring import measure
     from gengine.generation.results import Line, Results
     from gengine.generation.scoring import score
     from gengine.generation.spec import Spec, load_spec
     from gengine.generation.tuning import tune
     from gengine.lm.parser.model import parse
+    from gengine.segmentation.api import segment
+    from gengine.segmentation.segmenter import Segmenter
+    from gengine.summarization.api import Summary, summarize
 
 __version__ = "0.1.0"
 
@@ -21,28 +28,44 @@ _HOMES = {
     "iter_generate": "generation.api",
     "Line": "generation.results",
     "Results": "generation.results",
+    "measure": "generation.measuring",
     "score": "generation.scoring",
     "tune": "generation.tuning",
     "Spec": "generation.spec",
     "load_spec": "generation.spec",
     "parse": "lm.parser.model",
+    "compress": "compression.api",
+    "Compression": "compression.compressor",
+    "headline": "compression.headlines",
+    "summarize": "summarization.api",
+    "Summary": "summarization.api",
+    "segment": "segmentation.api",
+    "Segmenter": "segmentation.segmenter",
 }
 
 __all__ = [
+    "Compression",
     "GengineError",
     "InputError",
     "Line",
     "NotFound",
     "PackError",
     "Results",
+    "Segmenter",
     "Spec",
     "SpecError",
+    "Summary",
     "Unsatisfiable",
+    "compress",
     "generate",
+    "headline",
     "iter_generate",
     "load_spec",
+    "measure",
     "parse",
     "score",
+    "segment",
+    "summarize",
     "tune",
 ]
 
@@ -50,7 +73,8 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'gengine' has no attribute {name!r}")
-    return getattr(import_module(f"gengine.{_HOMES[name]}"), name)
+    value = globals()[name] = getattr(import_module(f"gengine.{_HOMES[name]}"), name)
+    return value
 
 
 def __dir__() -> list[str]:

@@ -29,6 +29,12 @@ class PackError(GengineError):
     code = "bad_pack"
 
 
+class ClusterError(GengineError):
+    """A cluster cannot be reached, or cannot do the work."""
+
+    code = "cluster"
+
+
 class Unsatisfiable(GengineError):
     """No line can meet the spec. `keys` are the ones that clash."""
 

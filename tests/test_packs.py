@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import gengine
 from gengine.cli.main import main
 from gengine.lm.build import pipeline
-from gengine.lm.build.kneser_ney import estimate, write_arpa
+from gengine.lm.build.kneser_ney import count_ngrams, estimate, write_arpa
 from gengine.lm.ngram import SENTENCE_START, NgramStates, load_kenlm
 from gengine.lm.sparse import SparseRows
 from gengine.lm.store import ENGLISH, Store
@@ -22,10 +22,15 @@ LORE = (ROOT / "docs" / "examples" / "lore.txt").read_text()
 TOKENS = ["<pad>", "<s>", "</s>", *"abcdefghijklmnopqrst"]
 
 
+def estimated(lines, min_counts):
+    stream = np.concatenate(lines).astype(np.uint16)
+    return estimate([count_ngrams(stream, 1, order + 1) for order in range(len(min_counts))], 1, min_counts)
+
+
 def arpa_of(path, min_counts=(1, 1, 1, 1), sentences=2000):
     random = np.random.default_rng(0)
     lines = [[1, *(np.minimum(random.zipf(1.4, random.integers(1, 8)), 20) + 2), 2] for _ in range(sentences)]
-    write_arpa(estimate(np.concatenate(lines).astype(np.uint16), 1, min_counts), TOKENS, path)
+    write_arpa(estimated(lines, min_counts), TOKENS, path)
     return path
 
 
@@ -49,7 +54,7 @@ def test_kneser_ney_probabilities_sum_to_one_in_kenlm(tmp_path, min_counts):
 def test_kneser_ney_counts_contexts_not_occurrences():
     # `b` is the commoner word but only ever follows `a`; `c` follows three different words.
     lines = [[1, 3, 4, 2]] * 9 + [[1, 6, 5, 2], [1, 7, 5, 2], [1, 8, 5, 2]]
-    unigrams = estimate(np.concatenate(lines).astype(np.uint16), 1, (1, 1))[0]
+    unigrams = estimated(lines, (1, 1))[0]
     probability = dict(zip(unigrams.grams.tolist(), unigrams.probability, strict=True))
     assert probability[5] > probability[4]
 

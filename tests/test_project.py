@@ -12,7 +12,15 @@ import pytest
 
 from tests.conftest import ROOT
 
-LAYERS = [("errors", "search"), ("lm",), ("scorers",), ("generation", "segmentation", "compression"), ("cli",)]
+LAYERS = [
+    ("errors", "search"),
+    ("lm",),
+    ("scorers", "settings"),
+    ("generation", "segmentation", "compression"),
+    ("summarization",),
+    ("web",),
+    ("cli",),
+]
 
 
 @pytest.mark.parametrize("depth", range(len(LAYERS)))

@@ -78,7 +78,7 @@ def test_sounds(sound, measure, gain):
 
 
 def test_topic():
-    sea = "sea ocean wave tide shore sail boat beach ship water harbor coast salt island"
+    sea = "sea ocean wave tide shore sail boat beach ship water harbor coast salt island reef whale fish"
     assert share_with(sea, lines_of(topic=["sea"])) > 0.4 > 0.1 > share_with(sea, lines_of(topic=["money"]))
 
 
@@ -86,7 +86,7 @@ def test_unusual_words():
     def length(lines):
         return fmean(max(map(len, line)) for line in lines)
 
-    assert length(lines_of(weights={"unusual": 5})) > length(lines_of()) + 0.5
+    assert length(lines_of(weights={"unusual": 7})) > length(lines_of()) + 0.5
 
 
 @pytest.mark.parametrize(

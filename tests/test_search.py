@@ -1,80 +1,71 @@
-"""The beam against its oracle, on the segmentation and compression spaces."""
+"""The beam loop, on a toy space. Each task's own space is tested against the oracle in that task's file."""
 
 import os
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gengine.compression.space import ArcScores, CompressionSpace, MaxWords, postorder
-from gengine.search import Battery, beam_search, exhaustive_search
+from gengine.search import Batch, Battery, Expansion, StepScorer, beam_search, exhaustive_search
 from gengine.search.arrays import best_per_group, top
-from gengine.search.parallel import parallel_map
-from gengine.segmentation.space import Dictionary, LongestWord, SegmentationSpace
-
-WORDS = {"我们": -2.0, "明天": -2.0, "去": -1.5, "图书馆": -3.0, "图书": -2.5, "馆": -3.5}
+from gengine.search.parallel import parallel_map, threaded_map
 
 
-def segmentation(texts, words=WORDS):
-    space = SegmentationSpace(texts)
-    return space, Battery({"dictionary": Dictionary(space, words, -6.0)})
+@dataclass(frozen=True)
+class Bits(Batch):
+    left: np.ndarray
+    ones: np.ndarray
+    last: np.ndarray
 
 
-def test_segments_many_texts_at_once():
-    space, battery = segmentation(["我们明天去图书馆", "", "去图书"])
-    found = beam_search(space, battery, width=4)
-    cuts = [space.words(text, moves) for text, moves in enumerate(found.moves(found.best()))]
-    assert cuts == [["我们", "明天", "去", "图书馆"], [], ["去", "图书"]]
+class BitSpace:
+    """Strings of bits, one length a group."""
+
+    def __init__(self, lengths):
+        self.lengths = np.array(lengths)
+
+    def start(self):
+        return Bits(np.arange(len(self.lengths)), self.lengths, 0 * self.lengths, 0 * self.lengths)
+
+    def extend(self, batch):
+        parents, moves = np.divmod(np.arange(2 * len(batch)), 2)
+        return Expansion(
+            parents, moves, Bits(batch.group[parents], batch.left[parents] - 1, batch.ones[parents] + moves, moves)
+        )
+
+    def finished(self, batch):
+        return batch.left == 0
+
+    def keys(self, batch):
+        return batch.ones
 
 
-@given(
-    st.lists(st.text("abc", min_size=1, max_size=8), min_size=1, max_size=4),
-    st.dictionaries(st.text("abc", min_size=1, max_size=3), st.floats(-9, -1), max_size=12),
-    st.integers(1, 4),
-)
-def test_segmentation_beam_finds_the_oracles_best(texts, words, longest):
-    space, battery = segmentation(texts, words)
-    beam = beam_search(space, battery, [LongestWord(longest)], width=longest)
-    oracle = exhaustive_search(space, battery)
-    for text, row in enumerate(beam.best()):
-        rows = np.flatnonzero(oracle.batch.group == text)
-        valid = [max(map(len, space.words(text, moves))) <= longest for moves in oracle.moves(rows)]
-        assert len(rows) == 2 ** (len(texts[text]) - 1)
-        assert beam.scores[row] == pytest.approx(oracle.scores[rows][valid].max())
-        assert "".join(space.words(text, beam.moves(np.array([row]))[0])) == texts[text]
+class Pairs(StepScorer):
+    """A value for each place and pair of neighbouring bits. It remembers the last bit."""
+
+    def __init__(self, seed):
+        self.table = np.random.default_rng(seed).normal(size=(12, 2, 2))
+
+    def advance(self, batch, memory):
+        return self.table[batch.left, memory, batch.last], batch.last
 
 
-def random_trees(random, count):
-    trees = []
-    for size in random.integers(1, 9, count):
-        order, heads = random.permutation(size), [-1] * size
-        for at in range(1, size):
-            heads[order[at]] = int(order[random.integers(at)])
-        trees.append(heads)
-    return trees
+class AtMostTwoOnes:
+    name = "ones"
+
+    def allows(self, batch):
+        return batch.ones <= 2
 
 
-@given(st.integers(0, 10**6), st.integers(1, 6))
-def test_compression_beam_finds_the_oracles_best(seed, budget):
-    random = np.random.default_rng(seed)
-    trees = random_trees(random, 3)
-    space, battery = CompressionSpace(trees), Battery({"arcs": ArcScores(random.normal(size=(3, 8)))})
-    beam = beam_search(space, battery, [MaxWords(budget)], width=64)
-    oracle = exhaustive_search(space, battery, [MaxWords(budget)])
+@given(st.lists(st.integers(0, 8), min_size=1, max_size=4), st.integers(0, 1000))
+def test_merging_lets_a_narrow_beam_find_the_oracles_best(lengths, seed):
+    problem = BitSpace(lengths), Battery({"pairs": Pairs(seed)}), [AtMostTwoOnes()]
+    beam, oracle = beam_search(*problem, width=6), exhaustive_search(*problem)
     assert beam.scores[beam.best()] == pytest.approx(oracle.scores[oracle.best()])
-    for heads, kept in zip(trees, beam.batch.kept[beam.best()], strict=True):
-        assert 1 <= kept.sum() <= budget
-        assert all(kept[head] for node, head in enumerate(heads) if kept[node] and head >= 0)
-
-
-def test_look_ahead_keeps_a_beam_of_one_from_running_dry():
-    deep = [1, 2, 3, -1]
-    space, battery = CompressionSpace([deep]), Battery({"arcs": ArcScores(np.array([[9.0, 1, 1, 1]]))})
-    found = beam_search(space, battery, [MaxWords(2)], width=1)
-    assert postorder(deep) == [0, 1, 2, 3]
-    assert found.batch.kept.tolist() == [[False, False, True, True]]
-    assert found.removed["max_words"] == 2
+    assert beam.last_moves(beam.best(), 8).tolist() == oracle.last_moves(oracle.best(), 8).tolist()
+    assert (beam.last_moves(beam.best(), 8) >= 0).sum(axis=1).tolist() == lengths
 
 
 class Counting:
@@ -83,13 +74,13 @@ class Counting:
 
     def score(self, batch):
         self.seen += len(batch)
-        return -batch.start.astype(float)
+        return batch.ones.astype(float)
 
 
 def test_costly_scorers_see_only_survivors_and_shares_add_up():
     scorers = {"cheap": Counting(False), "costly": Counting(True), "off": Counting(False)}
     battery = Battery(scorers, {"cheap": 2.0, "off": 0})
-    found = beam_search(SegmentationSpace(["abcdefghij"]), battery, width=3, shortlist=1)
+    found = beam_search(BitSpace([10]), battery, width=3, shortlist=1)
     assert 0 == scorers["off"].seen < scorers["costly"].seen < scorers["cheap"].seen
     assert found.names == ("cheap", "costly")
     assert found.shares.sum(axis=1) == pytest.approx(found.scores)
@@ -97,9 +88,10 @@ def test_costly_scorers_see_only_survivors_and_shares_add_up():
 
 
 def test_a_group_does_not_depend_on_its_neighbours():
-    alone = beam_search(*segmentation(["明天去图书馆"]), width=2)
-    together = beam_search(*segmentation(["图书", "明天去图书馆", "我们去"]), width=2)
-    assert alone.moves(alone.best()) == together.moves(together.best()[1:2])
+    alone, together = (
+        beam_search(BitSpace(sizes), Battery({"pairs": Pairs(0)}), width=2) for sizes in ([7], [3, 7, 9])
+    )
+    assert alone.last_moves(alone.best(), 7).tolist() == together.last_moves(together.best()[1:2], 7).tolist()
 
 
 def test_ties_go_to_the_earlier_row():
@@ -116,6 +108,10 @@ def test_parallel_map_keeps_the_order(jobs):
     squares, processes = zip(*parallel_map(square_with_process, range(40), jobs), strict=True)
     assert squares == tuple(number * number for number in range(40))
     assert (os.getpid() in processes) == (jobs == 1)
+
+
+def test_threads_keep_the_order_too():
+    assert list(threaded_map(abs, range(-50, 0), 3)) == list(range(50, 0, -1))
 
 
 def test_parallel_map_reads_lazily_and_passes_errors_on():

@@ -7,7 +7,7 @@ from gengine.cli.terminal import note, progress_bars
 from gengine.errors import InputError
 from gengine.lm.build.pipeline import build_pack
 from gengine.lm.build.recipe import Recipe, Source, load_recipe
-from gengine.lm.build.sources import text_files
+from gengine.lm.files import text_files
 from gengine.lm.pack import load_pack
 
 # Above this many bytes of text, only the best lines become patterns.
@@ -27,10 +27,14 @@ def build(arguments: Namespace) -> int:
 def _own_recipe(arguments: Namespace) -> Recipe:
     out = arguments.out.resolve()
     style = " ".join((arguments.style or out.name).lower().split())
-    files = [file for path in arguments.corpus for file in text_files(path) if out not in file.resolve().parents]
-    sizes = [file.stat().st_size * (4 if file.suffix == ".xz" else 1) if file.is_file() else 0 for file in files]
+    groups = [[file for file in text_files(path) if out not in file.resolve().parents] for path in arguments.corpus]
+    sizes = [sum(f.stat().st_size * (4 if f.suffix == ".xz" else 1) for f in files if f.is_file()) for files in groups]
     shares = [max(_PATTERNS * size // sum(sizes), 1) if sum(sizes) > _ALL_PATTERNS_BYTES else 0 for size in sizes]
-    sources = [Source(file, style=style, patterns=share) for file, share in zip(files, shares, strict=True)]
+    sources = [
+        Source(path, style=style, patterns=share, files=tuple(files))
+        for path, files, share in zip(arguments.corpus, groups, shares, strict=True)
+        if files
+    ]
     over = "" if arguments.standalone else "en"
     if arguments.over:
         if any(layer.store.folder == out for layer in load_pack(arguments.over).layers):

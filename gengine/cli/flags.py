@@ -5,8 +5,8 @@ from argparse import Namespace
 from typing import Any
 
 from gengine.cli.arguments import LIST_FLAGS, VALUE_FLAGS
-from gengine.generation.spec.values import listed
-from gengine.generation.spec.yaml_reader import Document
+from gengine.settings.values import listed
+from gengine.settings.yaml_reader import Document
 
 _YAML = re.compile(r"\{.*:.*\}|\[.*\]", re.DOTALL)
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from gengine.cli.terminal import printable
+from gengine.settings.cells import cell, printable
 
 Row = dict[str, Any]
 _SMALLEST_SHARE_SHOWN = 0.005
@@ -37,7 +37,7 @@ class Output:
 
     def _write_csv(self, rows: Sequence[Row]) -> None:
         self._csv.writerows([] if self._started else [self._columns])
-        self._csv.writerows([_cell(row.get(column)) for column in self._columns] for row in rows)
+        self._csv.writerows([cell(row.get(column)) for column in self._columns] for row in rows)
 
     def _write_plain(self, rows: Sequence[Row]) -> None:
         for row in rows:
@@ -59,16 +59,18 @@ class Output:
         table = Table(*columns, box=None, title=title, title_justify="left", leading=0, padding=(0, 1, int(spaced), 1))
         for number, row in enumerate(rows, 1):
             text = Text(printable(row["text"]))
+            if row.get("source", row["text"]) != row["text"]:
+                text.append("\n").append(_struck_through(row["source"], row["offsets"]))
             for detail in self._details(row):
                 text.append(f"\n{printable(detail)}", "red" if detail.startswith("breaks") else "dim")
-            table.add_row(str(row.get("rank", number)), f"{row['score']:.2f}", text)
+            table.add_row(_label(row, number), f"{row['score']:.2f}", text)
         Console().print(table)
 
     def _details(self, row: Row) -> list[str]:
         details = [f"breaks {violation}" for violation in row.get("violations", ())]
         if self._explain:
             shares = sorted(row["scores"].items(), key=lambda share: -share[1])
-            raw = {name: f" (raw {value:.2f})" for name, value in row["raw"].items() if "violations" in row}
+            raw = {name: f" (raw {value:.2f})" for name, value in row["raw"].items()} if "violations" in row else {}
             shown = [
                 f"{n} {share:+.2f}{raw.get(n, '')}" for n, share in shares if raw or abs(share) >= _SMALLEST_SHARE_SHOWN
             ]
@@ -77,12 +79,16 @@ class Output:
         return details
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, dict):
-        return json.dumps(value)
-    if isinstance(value, list | tuple):
-        value = "; ".join(value)
-    if not isinstance(value, str):
-        return value
-    # A spreadsheet would run such a cell as a formula.
-    return "'" + printable(value) if value.lstrip().startswith(("=", "+", "-", "@")) else printable(value)
+def _label(row: Row, number: int) -> str:
+    rank = row.get("rank", number)
+    return str(rank) if "line" not in row else str(row["line"]) + f".{rank}" * (rank > 1)
+
+
+def _struck_through(source: str, kept: list[tuple[int, int]]) -> Any:
+    from rich.text import Text
+
+    text, ends = Text(printable(source), "dim"), [0, *(at for span in kept for at in span), len(source)]
+    for start, end in zip(ends[::2], ends[1::2], strict=True):
+        if any(map(str.isalnum, gap := source[start:end])):
+            text.stylize("strike", end - len(gap.lstrip()), start + len(gap.rstrip()))
+    return text

@@ -51,11 +51,12 @@ def _rows(spec_id: object, lines: Iterable[Line], first_rank: int = 1) -> list[R
 
 def _batch(arguments: Namespace, keys: dict[str, Any]) -> int:
     """A line's keys replace the spec file's, and flags replace both."""
-    defaults = load_spec(arguments.spec).given() if arguments.spec else {}
+    defaults = load_spec(arguments.spec.absolute()).given() if arguments.spec else {}
+    keys = relative_to(keys, Path.cwd())
     load_spec(defaults, **keys)
     output = Output(arguments.format, (*_COLUMNS, "error", "code"), arguments.explain, in_a_pipe="jsonl")
     numbered = ((number, line) for number, line in enumerate(read_lines(arguments.batch), 1) if line.strip())
-    run = partial(_run_specs, arguments.batch, defaults, keys)
+    run = partial(_run_specs, arguments.batch, arguments.batch.absolute().parent, defaults, keys)
     statuses = set()
     for rows, messages, status in chain.from_iterable(
         parallel_map(run, chunked(numbered, _SPECS_PER_TASK), arguments.jobs)
@@ -70,14 +71,14 @@ def _batch(arguments: Namespace, keys: dict[str, Any]) -> int:
 
 
 def _run_specs(
-    path: Path, defaults: dict[str, Any], keys: dict[str, Any], lines: list[tuple[int, str]]
+    path: Path, folder: Path, defaults: dict[str, Any], keys: dict[str, Any], lines: list[tuple[int, str]]
 ) -> list[tuple[list[Row], list[str], int]]:
     """For each spec: its rows, its notes and its exit status."""
     outcomes = []
     for number, line in lines:
         place, spec_id = f"{name_of(path)}:{number}", number
         try:
-            given = relative_to(_json_object(line), path.parent)
+            given = relative_to(_json_object(line), folder)
             spec_id = given["id"] if isinstance(given.get("id"), str | int) else number
             spec: Spec = load_spec(load_spec(defaults, **given), **keys)
             results = api.generate(spec)

@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterable
 from itertools import groupby
 
+from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.flags import spec_keys
 from gengine.cli.formats import Output
-from gengine.cli.parsing import warn_if_compiling
 from gengine.errors import InputError
 from gengine.generation import scoring
 from gengine.generation.spec import load_spec

@@ -1,20 +1,16 @@
 """Notes and progress bars on standard error."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from gengine.settings.cells import printable
+
 if TYPE_CHECKING:
     from gengine.lm.progress import Progress
 
 T = TypeVar("T")
-
-
-def printable(text: str) -> str:
-    """Users' text must not be able to drive a terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
 def note(message: str) -> None:

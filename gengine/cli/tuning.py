@@ -5,8 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.flags import spec_keys
-from gengine.cli.parsing import warn_if_compiling
 from gengine.errors import InputError
 from gengine.generation import tuning
 from gengine.generation.results import Line

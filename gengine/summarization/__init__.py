@@ -1,0 +1,1 @@
+"""Summaries within a budget, by extraction and compression together."""

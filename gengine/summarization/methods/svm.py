@@ -1,0 +1,23 @@
+"""Extract more than the budget by the SVM's ranking, then eliminate phrases (Hirao et al., 2003)."""
+
+import numpy as np
+
+from gengine.search.arrays import Bools
+from gengine.summarization.problem import Problem
+
+_SURPLUS = 1.3
+
+
+def solve(problem: Problem) -> Bools:
+    """The phrase of least worth goes first, but never a head before its dependents."""
+    kept, costs = np.zeros(len(problem.costs), dtype=bool), problem.costs
+    for sentence in np.argsort(-problem.importance, kind="stable"):
+        least = costs[problem.roots][kept[problem.roots]].sum() + costs[problem.roots[sentence]]
+        if least <= problem.budget and costs[kept].sum() < problem.budget * (
+            _SURPLUS if len(costs) > len(problem.roots) else 1
+        ):
+            kept[problem.sentence_of == sentence] = True
+    worth = problem.gains(np.zeros_like(kept)) / costs.clip(1)
+    while costs[kept].sum() > problem.budget:
+        kept[min(problem.leaves(kept), key=worth.__getitem__)] = False
+    return kept

@@ -1,0 +1,49 @@
+"""What a request may ask for. Nothing here names a file or a model, and effort is bounded."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gengine.settings.values import BadValue, at, record, whole
+
+MAX_BODY_BYTES = 1_000_000
+MAX_LINES, MAX_POEM_LINES, MAX_RATED, MAX_SENTENCES, MAX_SUMMARY_WORDS = 30, 24, 300, 200, 1_000
+_SPEC_KEYS = """version id style include exclude words characters syllables word_length meter rhyme initials
+    avoid_letters positions template vocabulary pronounce placeholders unlike case end topic emotion color sounds
+    weights count seed lines rhyme_scheme text""".split()
+_SERVER_KEYS = ("pack", "kenlm", "neural", "search")
+
+
+def safe_spec(value: object) -> dict[str, Any]:
+    spec = _line_keys(value)
+    with at("lines"):
+        lines = spec.get("lines") or len(str(spec.get("rhyme_scheme") or "")) or 0
+        size = len(lines) if isinstance(lines, list) else whole(lines, 0, MAX_POEM_LINES)
+        if size > MAX_POEM_LINES:
+            raise BadValue(f"the page writes poems of up to {MAX_POEM_LINES} lines")
+        if isinstance(lines, list):
+            spec["lines"] = [_line_keys(line or {}) for line in lines]
+    most = MAX_POEM_LINES // size if size else MAX_LINES
+    with at("count"):
+        spec["count"] = whole(spec.get("count") or min(most, 10), 1, most)
+    return spec
+
+
+def _line_keys(value: object) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise BadValue("expected an object of spec keys", "spec")
+    keys = record(value, [*_SPEC_KEYS, *_SERVER_KEYS], {"colour": "color", "metre": "meter"})
+    for key in (key for key in _SERVER_KEYS if key in keys):
+        raise BadValue("a request may not set this", key)
+    if not isinstance(keys.get("unlike", []), list):
+        raise BadValue("a request gives the lines themselves, as a list", "unlike")
+    vocabulary = keys.get("vocabulary", [])
+    if not isinstance(vocabulary, list | int) and not (isinstance(vocabulary, dict) and list(vocabulary) == ["top"]):
+        raise BadValue("a request gives a list of words, or {top: N}", "vocabulary")
+    return keys
+
+
+def texts_in(body: Mapping[str, Any], key: str, limit: int) -> list[str]:
+    texts = body.get(key)
+    if not isinstance(texts, list) or len(texts) > limit or not all(isinstance(text, str) for text in texts):
+        raise BadValue(f"expected a list of up to {limit:,} texts", key)
+    return texts
