@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 import gengine
-from benchmarks.common import best_time, run_cold, sample
+from benchmarks.common import best_time, sample
 from gengine.compression.evaluation import token_f1
 from gengine.lm.pairs import aligned, read_pairs
 from gengine.lm.text import tokenize
@@ -72,10 +72,6 @@ def speed(folder):
         rate = len(fresh) / best_time(lambda: gengine.compress(fresh, **budget), repeats=1)  # noqa: B023
         one = median(best_time(lambda: gengine.compress([t], **budget), repeats=1) for t in alone)  # noqa: B023
         print(f"{budget}: {rate:.0f} sentences/s; one alone {one * 1000:.1f} ms")
-    with tempfile.TemporaryDirectory() as scratch:
-        for count in (1, 2_000, 20_000):
-            (path := Path(scratch) / "input.txt").write_text("\n".join((texts * 3)[:count]), "utf-8")
-            print(f"cold command, {count} sentences:", run_cold("gengine", "compress", path, repeats=2))
 
 
 def sheet(folder):

@@ -1,16 +1,10 @@
 """Validity, delivery and speed on briefs of required words and a topic, beside the peers."""
 
 import argparse
-import json
-import resource
-import subprocess
-import sys
-import tempfile
-import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from benchmarks.common import HERE, read_jsonl, texts_for, timed
+from benchmarks.common import HERE, read_jsonl, run_cold, texts_for, timed
 from benchmarks.peers import LINES, ConstrainedBeam, Markovify
 from tests import checker
 
@@ -33,32 +27,14 @@ def measure(name, write, briefs):
     return valid / sum(seconds)
 
 
-def command_seconds(*arguments):
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "gengine", "generate", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
-def commands(briefs):
-    cold = [command_seconds("--include", *brief["include"], "--topic", *brief["topic"]) for brief in briefs[:15]]
-    print(f"cold command: median {median(cold):.2f} s, worst {max(cold):.2f} s")
-    for count in (500, 5000):
-        print(f"count {count}: {command_seconds('--include', 'coffee', '--count', str(count)):.1f} s")
-    with tempfile.TemporaryDirectory() as folder:
-        for size, jobs in ((20, 1), (200, 1), (200, 2)):
-            batch = Path(folder) / "batch.jsonl"
-            batch.write_text("\n".join(map(json.dumps, briefs[:size])))
-            print(f"batch of {size}, {jobs} job(s): {command_seconds('--batch', batch, '--jobs', str(jobs)):.1f} s")
-    print(f"peak memory of any command: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--briefs", type=Path, default=HERE / "briefs.jsonl")
     parser.add_argument("--data", type=Path, help="the English data folder; without it the peers are skipped")
     arguments = parser.parse_args()
     briefs = read_jsonl(arguments.briefs)
-    commands(briefs)
+    for count in (500, 5000):
+        print(f"count {count}:", run_cold("gengine", "generate", "--include", "coffee", "--count", count, repeats=1))
     for style in ("slogan", "proverb", "verse"):
         texts_for({"style": style, "include": ["warm", "up", "each", "table"]})
     ours = measure("gengine", texts_for, briefs)

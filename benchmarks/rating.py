@@ -83,6 +83,9 @@ def tally(items):
     by_system = defaultdict(list)
     for item in items:
         by_system[item["system"]].append(item)
+        if item["system"] == "gengine":
+            kind = "mnemonics" if item["kind"] == "mnemonic" else "uncovered" if item["brief"][0] == "x" else "covered"
+            by_system[f"gengine, {kind}"].append(item)
     for system, rows in sorted(by_system.items()):
         figures = {name: fmean(row["rating"][at] for row in rows) for at, name in enumerate(QUESTIONS)}
         usable = Counter(row["brief"] for row in rows if row["rating"][-1] and row.get("valid"))

@@ -60,7 +60,9 @@ def models(folder, name):
         model, text = trainer.model(), "\n".join(map(unsegmented, gold))
         symbols, starts, fixed = symbols_of(text, model.script.alphabet)
         cuts = {"characters": Decoder(model, certainty=0).cuts(symbols, fixed)}
-        cuts["words"] = cuts_by_words(model.tables, Examples(symbols, fixed, fixed, model.script.lexicon), cuts["characters"])
+        cuts["words"] = cuts_by_words(
+            model.tables, Examples(symbols, fixed, fixed, model.script.lexicon), cuts["characters"]
+        )
         cuts["joint"] = Decoder(model).cuts(symbols, fixed)
         cuts["joint, full decoding"] = Decoder(model, certainty=np.inf).cuts(symbols, fixed)
         figures = {}

@@ -182,7 +182,7 @@ def speed(folder, *_):
         own = median(best_time(partial(gengine.summarize, t, max_words=100, method=method), repeats=1) for t in texts)
         print(f"{method}: {own * 1000:.0f} ms, {seconds / own:.1f} times as fast")
     with tempfile.TemporaryDirectory() as scratch:
-        for count in (250, 10_000, 100_000):
+        for count in (10_000, 100_000):
             (path := Path(scratch) / "input.txt").write_text("\n".join(sentences[-count:]), "utf-8")
             print(len(sentences[-count:]), "sentences, cold:", run_cold("gengine", "summarize", path, repeats=1))
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gengine.errors import GengineError, InputError, NotFound, PackError, SpecError, Unsatisfiable
+from gengine.errors import ClusterError, GengineError, InputError, NotFound, PackError, SpecError, Unsatisfiable
 
 if TYPE_CHECKING:
     from gengine.compression.api import compress
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gengine.segmentation.segmenter import Segmenter
     from gengine.summarization.api import Summary, summarize
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that a command pays only for what it runs.
 _HOMES = {
@@ -44,6 +44,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "ClusterError",
     "Compression",
     "GengineError",
     "InputError",

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 
 import kenlm
 import numpy as np
@@ -11,11 +12,16 @@ from hypothesis import strategies as st
 
 import gengine
 from gengine.cli.main import main
-from gengine.lm.build import pipeline
+from gengine.lm.build import pipeline, shards
+from gengine.lm.build.counting import Tally
 from gengine.lm.build.kneser_ney import count_ngrams, estimate, write_arpa
+from gengine.lm.build.recipe import Recipe, Source
+from gengine.lm.build.sources import read_source
+from gengine.lm.conllu import format_conllu
 from gengine.lm.ngram import SENTENCE_START, NgramStates, load_kenlm
 from gengine.lm.sparse import SparseRows
-from gengine.lm.store import ENGLISH, Store
+from gengine.lm.store import PACKS, Store
+from gengine.lm.tables import Patterns
 from tests.conftest import ROOT
 
 LORE = (ROOT / "docs" / "examples" / "lore.txt").read_text()
@@ -101,6 +107,8 @@ def test_a_small_pack_lends_its_style_and_words_over_english(lore):
     assert any("glimmerwine" in line.text.lower() for line in gengine.generate(pack=lore, topic=["glimmerwine"]))
     assert len(gengine.generate(pack=lore, style="slogan", include=["laptop"], initials="ALFY")) > 0
     assert "lore.txt" in (lore / "CARD.md").read_text()
+    sayings = gengine.generate(pack=lore, include=["{town}"], topic=["tavern"], count=5)
+    assert "".join(f"{line.text}\n" for line in sayings) in (ROOT / "docs" / "packs.md").read_text("utf-8")
 
 
 def test_packs_stack_and_can_stand_alone(run, lore, tmp_path):
@@ -155,9 +163,38 @@ def test_damaged_and_newer_packs_are_refused(lore, tmp_path):
         gengine.generate(pack=newer)
 
 
-def test_the_english_pack_is_whole_and_within_its_budget():
-    store = Store(ENGLISH)
-    sizes = [store.verified(file).stat().st_size for file in store.checksums]
-    # Of 95 MB, 13 are kept for the Chinese, compression and extraction models.
-    assert sum(sizes) < 82e6
+def test_the_shipped_models_are_whole_credited_and_within_the_budget():
+    stores = [Store(folder) for folder in PACKS.iterdir()]
+    sizes = [store.verified(file).stat().st_size for store in stores for file in store.checksums]
+    assert sum(sizes) < 95e6
     assert max(sizes) < 50e6
+    assert all("Terms" in store.verified("CARD.md").read_text("utf-8") for store in stores)
+
+
+def test_markdown_and_conllu_give_their_prose(write):
+    markdown = "---\ntitle: Lore\n---\n# Old *tales*\n\n```\ncode()\n```\n\n"
+    markdown += "- See [the inn](http://example.org). ![map](m.png)\n"
+    conllu = "".join(map(format_conllu, gengine.parse("Trolls don't sing.")))
+    lines = [
+        line.text for file in (write("a.MD", markdown), write("b.conllu", conllu)) for line in read_source(Source(file))
+    ]
+    assert lines == ["Old tales", "See the inn.", "Trolls don't sing."]
+
+
+@given(st.lists(st.lists(st.integers(0, 40), max_size=30), max_size=8), st.integers(2, 50))
+def test_a_tally_is_exact_under_its_limit_and_never_over_it(parts, limit):
+    tally, exact = Tally(limit), Counter(key for part in parts for key in part)
+    for part in parts:
+        tally.add(*np.unique(np.array(part, dtype=int), return_counts=True))
+    counts = dict(zip(*(column.tolist() for column in tally.merged()), strict=True))
+    assert len(counts) <= limit
+    assert counts == exact or (len(exact) > limit and all(count <= exact[key] for key, count in counts.items()))
+
+
+def test_a_corpus_larger_than_memory_is_sampled_and_pruned(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "_CHARACTERS_PER_SHARD", 8_000)
+    bank = (ROOT / "lm" / "styles" / "proverb" / "morals.tsv").read_text().splitlines()[:1500]
+    corpus = Source(write("morals.txt", "\n".join(row for row in bank if row[0] != "#")), style="morals")
+    pipeline.build_pack(Recipe("morals", [corpus], words_in_memory=3_000, over="en"), tmp_path / "pack", jobs=1)
+    assert 100 < len(Store(tmp_path / "pack").load(Patterns).style) < 600
+    assert len(gengine.generate(pack=tmp_path / "pack", include=["river"])) == 10

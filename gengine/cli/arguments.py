@@ -49,7 +49,9 @@ VALUE_FLAGS = {
 
 
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser("gengine", description="Writes sentences to order.")
+    parser = ArgumentParser(
+        "gengine", description="Writes sentences to order, shortens and summarises text, and segments Chinese."
+    )
     parser.add_argument("--version", action="version", version=f"gengine {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for add in (_add_generation, _add_segment, _add_compression, _add_summarize, _add_web, _add_parse, _add_build):

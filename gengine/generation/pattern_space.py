@@ -14,7 +14,7 @@ from gengine.search.arrays import Array, Bools, Floats, Ints, best_per_group, to
 from gengine.search.protocols import Expansion
 
 _CONTEXTS_PER_SLOT = 2
-_POOL = 400
+_POOL = 250
 
 
 class PatternSpace:

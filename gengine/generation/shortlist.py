@@ -11,9 +11,9 @@ from gengine.lm.pack import Style
 from gengine.search.arrays import Array, Bools, Floats, Ints, top
 
 # Exact sizes, sounds and places rule out most patterns, so they need a longer list.
-_PATTERNS, _PATTERNS_IF_STRICT = 2_000, 14_000
+_PATTERNS, _PATTERNS_IF_STRICT = 1_000, 14_000
 _PATTERNS_PER_LINE = 10
-_STOCK, _GRAFTS = 400, 300
+_STOCK, _GRAFTS = 400, 160
 
 
 def shortlist(request: Request, style: Style, fixed: Bools, upside: Floats) -> Skeletons:
