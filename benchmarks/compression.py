@@ -4,14 +4,13 @@ import argparse
 import re
 import tempfile
 from collections import Counter
-from difflib import SequenceMatcher
 from pathlib import Path
 from statistics import fmean, median
 
 import gengine
 from benchmarks.common import best_time, sample
 from gengine.compression.evaluation import token_f1
-from gengine.lm.pairs import aligned, read_pairs
+from gengine.lm.pairs import read_pairs
 from gengine.lm.text import tokenize
 from tests import checker, compression_checker
 
@@ -23,17 +22,20 @@ def pairs_of(folder, name):
     return list(read_pairs(folder / f"{name}.jsonl.xz"))
 
 
-def published_f1(pairs, results):
-    """Over the file's own tokens and `keep` marks, punctuation too, as published figures are."""
+def published_f1(pairs, **keys):
+    """As published systems are scored: from the file's own tokens, against its `keep` marks, punctuation too."""
     scores = []
-    for pair, result in zip(pairs, results, strict=True):
-        spans, tokens = tokenize(pair.text), pair.more["tokens"].lower().split()
-        source, starts = [span.text.lower() for span in spans], {start for start, _ in result.offsets}
-        printed = set(aligned(source, [span.text.lower() for span in tokenize(result.text)]))
-        stays = [s.start in starts or (at in printed and not s.text[0].isalnum()) for at, s in enumerate(spans)]
-        blocks = SequenceMatcher(None, source, tokens, autojunk=False).get_matching_blocks()
-        kept = {theirs + at for ours, theirs, size in blocks for at in range(size) if stays[ours + at]}
-        kept |= {len(tokens) - 1} if result.text.rstrip("'\"”’")[-1] in ".!?" and tokens[-1] in ".!?" else set()
+    for pair, result in zip(pairs, gengine.compress([pair.more["tokens"] for pair in pairs], **keys), strict=True):
+        tokens, starts = list(re.finditer(r"\S+", result.source)), {start for start, _ in result.offsets}
+        kept = {at for at, token in enumerate(tokens) if starts.intersection(range(*token.span()))}
+        # Marks have no offsets, so each is looked for between the words that it is printed between.
+        printed, at = result.text.split(), 0
+        for word in printed:
+            places = (
+                n for n in range(at, len(tokens)) if (n in kept if checker.words_of(word) else tokens[n][0] == word)
+            )
+            kept.add(at := next(places, min(at, len(tokens) - 1)))
+            at += 1
         wanted = {at for at, mark in enumerate(pair.more["keep"]) if mark == "1"}
         scores.append(2 * len(kept & wanted) / (len(kept) + len(wanted)))
     return fmean(scores)
@@ -49,7 +51,7 @@ def accuracy(folder):
     for guards in (True, False):
         results = gengine.compress([pair.text for pair in google], guards=guards)
         words = fmean(token_f1(pair, result.offsets) for pair, result in zip(google, results, strict=True))
-        print(f"google, guards {guards}: F1 {published_f1(google, results):.3f}; over words alone {words:.3f}")
+        print(f"google, guards {guards}: F1 {published_f1(google, guards=guards):.3f}; words of raw text {words:.3f}")
     for name in TESTS[1:]:
         pairs = pairs_of(folder, f"{name}.test-a")
         both = list(zip(pairs, gengine.compress([pair.text for pair in pairs], ratio=0.75), strict=True))

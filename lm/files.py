@@ -38,18 +38,18 @@ def is_stored(path: Path) -> bool:
     return sys.stdin.seekable() if path == STANDARD_INPUT else path.is_file()
 
 
-def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+def read_lines(path: Path, encoding: str | None = None, flag: str = "--encoding") -> Iterator[str]:
     """Lines of a file (`.xz` too; `-` is standard input), without their endings or a BOM.
 
-    Pass `encoding`, even if it is UTF-8, where the user can choose it.
+    Pass `encoding`, even if it is UTF-8, where the user can choose it with `flag`.
     """
-    return (line for lines in read_batches(path, encoding) for line in lines)
+    return (line for lines in read_batches(path, encoding, flag) for line in lines)
 
 
-def read_batches(path: Path, encoding: str | None = None) -> Iterator[list[str]]:
+def read_batches(path: Path, encoding: str | None = None, flag: str = "--encoding") -> Iterator[list[str]]:
     """The lines of `read_lines`, as many at a time as have arrived."""
     number, rest = 0, ""
-    for text in _decoded(path, encoding):
+    for text in _decoded(path, encoding, flag):
         *lines, rest = (rest + text).split("\n")
         if max(map(len, [*lines[:1], rest])) > MAX_LINE_CHARACTERS:
             raise InputError(f"{name_of(path)}:{number + 1}: over {MAX_LINE_CHARACTERS:,} characters")
@@ -82,9 +82,13 @@ def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
     yield from [rest + "\n"] if rest or not closed else []
 
 
-def _decoded(path: Path, encoding: str | None) -> Iterator[str]:
+def _decoded(path: Path, encoding: str | None, flag: str = "--encoding") -> Iterator[str]:
     name = (encoding or "utf-8").upper()
-    mend = "save it as UTF-8" + ", or name its encoding with --encoding" * bool(encoding)
+    mend = (
+        "save it as UTF-8, or " * (name == "UTF-8") + f"name its encoding with {flag}"
+        if encoding
+        else "save it as UTF-8"
+    )
     try:
         "".encode(name)
         codec = "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name

@@ -52,7 +52,10 @@ _USUAL_SENTENCE, _LONGEST_SENTENCE = 15, 200
 _WRAP_WIDTHS, _RAGGED = range(36, 133), 4
 _STOP = re.compile(r"\.+|[!?]+|…")
 _MAY_STOP = re.compile(rf"(?!(?:{_LEADING})\.$)(?:(?:{_TRAILING})\.|(?:[A-Za-z]\.){{2,}})")
-_OPENERS = re.compile(r"The|An?|I|It|He|She|We|They|You|This|That|These|There|But|In|If|When|However")
+_OPENERS = re.compile(
+    r"The|An?|I|It|He|She|We|They|You|This|That|These|There|But|In|If|When|However|Do|Please|Our|Your"
+)
+_LEADS_ON = frozenset("a an the of to in on at by for from with and or but".split())
 _CLOSERS = frozenset("\"'”’)]»")
 
 
@@ -121,6 +124,7 @@ def _unwrapped(text: str, cased: bool) -> Iterator[tuple[int, int]]:
         for line, following in pairwise(lines):
             full = len(line.group()) + 1 + len(following.group().split(None, 1)[0]) > width - _RAGGED
             runs_on = (full and width in _WRAP_WIDTHS) or (cased and following.group()[0].islower())
+            runs_on = runs_on or (cased and line.group().rsplit(None, 1)[-1] in _LEADS_ON)
             if not runs_on or _BULLET.match(following.group()) or line.group()[0] == "#":
                 yield start, line.end()
                 start = following.start()

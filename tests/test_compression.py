@@ -105,9 +105,16 @@ def test_any_text_gives_a_result_that_fits_or_a_reason(words, budget):
         ("The new factory will open before the summer, the owner claimed.", "claimed"),
         ("The match will be cancelled if the storm reaches the coast tonight.", "if"),
         ("The former director allegedly stole money from the charity last year.", "allegedly"),
+        ("The mayor was arrested on Tuesday, according to an unverified post.", "unverified"),
+        ('"We will not leave," the captain said, "until every sailor is home."', "until"),
+        ("The council had planned to close the school but changed its mind last week.", "changed"),
+        ("Take two tablets every six hours, but no more than eight in one day.", "no more"),
+        ("Do not give this medicine to children under 12.", "children under 12"),
+        ("Do not take this medicine with alcohol or while driving a car.", "alcohol or"),
+        ("The suspect, who police say is innocent, was seen near the bank at noon.", "was seen"),
     ],
 )
-def test_a_clause_is_never_lifted_out_of_its_doubt(sentence, needed):
+def test_what_qualifies_a_claim_stays(sentence, needed):
     for limit in range(3, 12):
         (result,) = gengine.compress([sentence], max_words=limit, count=5)
         assert all(needed in each.text for each in [result, *result.alternatives])
@@ -119,6 +126,16 @@ def test_case_articles_and_commas_are_mended():
     assert gengine.compress("Acme Inc. said on Monday that it will close two plants.", max_words=6).text.startswith(
         "Acme"
     )
+
+
+def test_a_last_abbreviation_leaves_its_stop():
+    assert gengine.compress("The old museum is open from 9 a.m. to 5 p.m.", max_words=4).text.endswith("open.")
+
+
+def test_a_headline_keeps_a_question_the_distant_past_and_kept_words():
+    assert gengine.headline("The minister resigned?").text == "Minister resigned?"
+    assert "lived" in gengine.headline("Einstein lived in Berlin in 1920.").text
+    assert "closed" in gengine.headline("The council closed the school on Friday.", keep=["closed"]).text
 
 
 def test_keep_query_and_offsets():

@@ -46,6 +46,6 @@ def test_a_dry_search_is_not_called_impossible():
 
 
 def test_a_shortfall_comes_with_its_reason():
-    lines = gengine.generate(template="We bring _ to you", include=[{"any": ["luck", "music"]}])
-    assert sorted(line.text for line in lines) == ["We bring luck to you.", "We bring music to you."]
+    lines = gengine.generate(template="We bring _ to you", include=[{"any": ["luck", "joy"]}])
+    assert sorted(line.text for line in lines) == ["We bring joy to you.", "We bring luck to you."]
     assert lines.shortfall.startswith("found 2 of 10 lines: ")

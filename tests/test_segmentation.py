@@ -235,3 +235,24 @@ def test_evaluation_reads_conllu_and_counts_by_hand(run, write):
     rows = [f"{n}\t{form}\t_\t_\t_\t_\t_\t_\t_\t_\n" for n, form in enumerate(["我们", "明天去", "图书馆"], 1)]
     out = run("evaluate", "segmenter", write("gold.conllu", "# text\n" + "".join(rows))).out
     assert out.startswith("precision\t50.00\nrecall\t66.67\nF1\t57.14\n")
+
+
+@pytest.mark.parametrize(
+    "entry", ["青柚云 NR", "青柚云\tBrand", "青柚云 3 nr1", "青柚云 3 my_tag", "青柚云,3,n", "青柚云,,"]
+)
+def test_dictionary_rows_with_any_tag_or_separator(write, entry):
+    assert gengine.Segmenter(dictionaries=[write("words.txt", entry)]).words("青柚云的总部")[0] == "青柚云"
+
+
+@pytest.mark.parametrize(
+    "whole", ["example.org/a/b?c=1", "o'neil@example.org", "https://example.org/?a[]=1&b=x|y", "2024-01-05", "2024/1/5"]
+)
+def test_addresses_and_dates_stay_whole(whole):
+    assert gengine.segment(f"请看{whole}，再看{whole}。").count(whole) == 2
+
+
+def test_suggest_freq_joins_and_parts():
+    own = gengine.segmentation.Tokenizer()
+    own.suggest_freq(("图书", "馆"), True)
+    own.suggest_freq("们明", True)
+    assert "图书馆" not in (words := own.lcut("我们明天去图书馆")) and "们明" in words

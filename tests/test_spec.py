@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import gengine
 from gengine import Spec, SpecError, load_spec
-from gengine.cli.arguments import LIST_FLAGS, VALUE_FLAGS
+from gengine.cli.spec_flags import LIST_FLAGS, VALUE_FLAGS
 from gengine.generation.spec.model import KEYS
 
 

@@ -147,3 +147,22 @@ def test_japanese_drops_bunsetsu_to_fit():
     assert "防波堤を" in summary.text
     assert summary.text.endswith("発表した。")
     assert gengine.summarize(text, lang="ja", max_chars=30, extract_only=True).text[:3] in ("工事に", "漁師た")
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "opening"),
+    [
+        ("Do not do this:\r\n\r\n1. Delete the cache folder.\r\n2. Share your key with other users.", 30, "Do not"),
+        ("Police arrested a\n34-year-old man on\nsuspicion of arson.", 30, "Police arrested a 34"),
+        ("1\n00:00:01,000 --> 00:00:03,000\nI never wanted to\nleave the farm.\n", 30, "I never wanted to leave"),
+        ("```python\nimport foo\nfoo.run(foo)\n```\n\nThe tool runs faster now.", 5, "The tool"),
+        ("The regional hospital, which opened in 1962, will close its ward in March, officials said.", 6, "The hos"),
+    ],
+)
+def test_only_prose_is_summarised_and_with_what_it_needs(text, words, opening):
+    assert gengine.summarize(text, max_words=words).text.startswith(opening)
+
+
+def test_a_quotation_that_is_cut_short_is_closed():
+    text = 'The mayor said: "The budget is fair. The budget protects schools. I will not apologise for anything."'
+    assert all(gengine.summarize(text, max_words=words).text.count('"') % 2 == 0 for words in range(5, 18))

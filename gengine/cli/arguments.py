@@ -5,47 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gengine import __version__
-
-# Flag: (metavar, help). These take several values; the next take one.
-LIST_FLAGS = {
-    "include": ("W", "words, phrases or {placeholders} that must appear"),
-    "exclude": ("W", "words or phrases that must not, in any inflection"),
-    "topic": ("W", "what the lines should be about"),
-    "sounds": ("S", "alliteration, rhyme, plosives, assonance"),
-    "weights": ("NAME=X", "scorer weights; 0 turns one off"),
-    "positions": ("N=W", "words at fixed places; write a place from the end as --positions=-1=night"),
-    "pronounce": ("W=PHONES", 'such as "Zyntra=Z IH1 N T R AH0"'),
-    "placeholders": ("NAME=SAMPLE", "a sample that sets a placeholder's length and sound"),
-}
-VALUE_FLAGS = {
-    "style": ("NAME", "slogan, proverb, verse, plain, or a style of your pack"),
-    "words": ("SIZE", "a number or a range, such as 4-8"),
-    "characters": ("SIZE", "counted on the printed line"),
-    "syllables": ("SIZE", "in the whole line"),
-    "word_length": ("SIZE", "letters in every word"),
-    "max_words": ("N", "a ceiling on words"),
-    "max_chars": ("N", "a ceiling on characters"),
-    "meter": ("METER", "iambic, trochaic, anapestic, dactylic, or beats such as x/x/"),
-    "rhyme": ("W", "the last word rhymes with it"),
-    "initials": ("LETTERS", "one word a letter"),
-    "avoid_letters": ("LETTERS", "letters that must not appear"),
-    "template": ("TEXT", "_ is one open word, ... is one or more"),
-    "vocabulary": ("N|FILE", "only the N commonest words, or those in a file"),
-    "unlike": ("FILE", "lines not to repeat, even nearly"),
-    "lines": ("N", "write poems of N lines"),
-    "rhyme_scheme": ("ABAB", "a letter a line; - for a line that need not rhyme"),
-    "emotion": ("NAME", "joy, sadness, anger, fear, disgust, surprise, love, positive, negative"),
-    "color": ("NAME", "one of the eleven basic colours"),
-    "case": ("CASE", "sentence, title, lower or upper"),
-    "end": ("MARK", "auto, none or a closing mark"),
-    "search": ("beam=N", "how widely to search"),
-    "neural": ("true|MODEL", "let a Hugging Face model propose and score words"),
-    "pack": ("DIR", "a pack from gengine build"),
-    "kenlm": ("FILE", "a KenLM model to use in place of the pack's"),
-    "count": ("N", "how many lines (10)"),
-    "seed": ("N", "another seed gives other lines"),
-    "id": ("ID", "echoed in the output"),
-}
+from gengine.cli.spec_flags import LIST_FLAGS, VALUE_FLAGS, add_spec_flags
 
 
 def build_parser() -> ArgumentParser:
@@ -68,18 +28,20 @@ def _add_generation(commands: Any) -> None:
     generate.add_argument("--batch", type=Path, metavar="FILE.jsonl", help="one spec a line; - is standard input")
     generate.add_argument("--explain", action="store_true", help="show each scorer's share and each line's pattern")
     _jobs(generate)
-    _spec_flags(generate)
+    _format(generate)
+    add_spec_flags(generate)
 
     score = _command(commands, "score", "scoring:score", "check and score your own lines")
     score.add_argument("spec", type=Path, metavar="SPEC.yaml")
     score.add_argument("texts", nargs="*", metavar="LINE", help="default: each line of standard input")
-    _spec_flags(score)
+    _format(score)
+    add_spec_flags(score)
 
     tune = _command(commands, "tune", "tuning:tune", "fit a spec's weights to lines that you liked and disliked")
     tune.add_argument("spec", nargs="?", type=Path, metavar="SPEC.yaml")
     for name in ("--liked", "--disliked"):
         tune.add_argument(name, type=Path, required=True, metavar="FILE", help="plain lines, or JSONL rows of generate")
-    _spec_flags(tune, formats=False)
+    add_spec_flags(tune)
 
 
 def _add_segment(commands: Any) -> None:
@@ -121,8 +83,8 @@ def _add_compression(commands: Any) -> None:
         command.add_argument("--count", metavar="N", help="list the N best for each line")
         command.add_argument("--explain", action="store_true", help="show each scorer's share")
         _format(command)
+        command.add_argument("--spec", type=Path, metavar="SPEC.yaml", help="these settings in a file; flags win")
         _jobs(command)
-    compress.add_argument("--spec", type=Path, metavar="SPEC.yaml", help="these settings in a file; flags replace them")
     headline.add_argument("--mode", metavar="MODE", help="with --model: abstractive, extractive or deletion")
 
 
@@ -290,17 +252,3 @@ def _weights(command: ArgumentParser) -> None:
     command.add_argument(
         "--weights", nargs="+", action="extend", type=_weight, default=[], metavar="NAME=X", help=summary
     )
-
-
-def _spec_flags(command: ArgumentParser, formats: bool = True) -> None:
-    if formats:
-        _format(command)
-    group = command.add_argument_group(
-        "spec keys", "Each replaces the file's value, and also takes YAML's {key: value}."
-    )
-    for key, (metavar, summary) in LIST_FLAGS.items():
-        group.add_argument(f"--{key}", nargs="+", action="extend", metavar=metavar, help=summary)
-    for key, (metavar, summary) in VALUE_FLAGS.items():
-        names = [f"--{key.replace('_', '-')}", *(["--colour"] if key == "color" else [])]
-        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if key == "neural" else {}
-        group.add_argument(*names, dest=key, metavar=metavar, help=summary, **switch)

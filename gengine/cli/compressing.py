@@ -42,7 +42,10 @@ def _keys(arguments: Namespace) -> dict[str, Any]:
     given = {key: getattr(arguments, key, None) for key in _KEYS} | {"weights": dict(arguments.weights)}
     keys = {key: value for key, value in given.items() if value not in (None, [], {})}
     spec = getattr(arguments, "spec", None)
-    return asdict(load_compression_spec(spec.absolute(), **keys)) if spec else keys
+    if not spec:
+        return keys
+    own = {key: keys.pop(key) for key in ("mode",) if key in keys}
+    return asdict(load_compression_spec(spec.absolute(), **keys)) | own
 
 
 def _shortener(as_headline: bool, keys: dict[str, Any]) -> Shortener:

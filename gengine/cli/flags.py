@@ -4,7 +4,7 @@ import re
 from argparse import Namespace
 from typing import Any
 
-from gengine.cli.arguments import LIST_FLAGS, VALUE_FLAGS
+from gengine.cli.spec_flags import LIST_FLAGS, VALUE_FLAGS
 from gengine.settings.values import listed
 from gengine.settings.yaml_reader import Document
 

@@ -20,7 +20,8 @@ from gengine.settings.cells import printable
 
 def _settings(arguments: Namespace) -> dict[str, Any]:
     encoding = arguments.dict_encoding or arguments.encoding
-    entries = [entry for path in arguments.dict for entry in dictionary_entries(read_lines(path, encoding))]
+    flag = "--dict-encoding, or with --encoding if the text has it too"
+    entries = [entry for path in arguments.dict for entry in dictionary_entries(read_lines(path, encoding, flag))]
     keys = {key: getattr(arguments, key) for key in ("standard", "model", "kenlm")}
     return keys | {"weights": dict(arguments.weights), "entries": entries}
 

@@ -120,7 +120,8 @@ class Compressor:
                 return
             if outline := outline_of(guards, root, keep, dangling=not self.spec.guards):
                 best = max(best, odds[root, IS_ROOT])
-                yield _Problem(at, outline, self._respell(outline) if self._respell else {})
+                changes = self._respell(outline) if self._respell else {}
+                yield _Problem(at, outline, {token: text for token, text in changes.items() if token not in keep})
 
     def _tokens_to_keep(self, tree: Tree, odds: Floats) -> list[int]:
         """For each entry that the sentence has, its place that is likeliest to stay, with its capitals if any."""

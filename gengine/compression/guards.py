@@ -5,65 +5,11 @@ A bound word stays as long as its head does. Where a wrong parse would do harm, 
 
 from collections.abc import Callable, Iterator
 
+from gengine.compression import cues
 from gengine.lm.trees import NEXT_SENTENCE, Tree
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-NEGATIONS = _words(
-    "not n't never no nor neither none nobody nothing nowhere noone hardly barely scarcely rarely seldom"
-)
-SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass", "expl")
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
-_GRAMMAR = frozenset(SUBJECTS) | _words(
-    """det det:predet case mark aux aux:pass cop compound:prt fixed goeswith obj iobj xcomp ccomp nmod:poss cc
-    cc:preconj"""
-)
-_NEED_THEIR_OF = _words(
-    """one some most many all each any both few several none half part parts percent % number lot lots majority rest
-    series kind type sort couple dozens hundreds thousands millions billions pair amount range variety group total
-    member members piece share lack end risk verge case process midst wake result role those"""
-)
-_PREDICATES_WITH_OBJECTS = _words("able due likely set ready responsible aware capable subject close willing")
-_NEED_A_PLACE = _words(
-    """put puts putting place places placed lay laid accuse accuses accused deprive deprived link linked turn turns
-    turned regard regarded describe described describes prevent prevents prevented base based compare compared bring
-    brings brought send sends sent set sets equip equipped attribute attributed devote devoted located aimed"""
-)
-# Straight after a verb with no object, these usually complete it.
-_GOVERNED = _words("for of with about into to")
-_PARTICLES = _words("on off out up down in back away over ahead forward apart together along around")
-# Without these, a line would claim more than its source did, or something else.
-_HEDGES = _words(
-    """allegedly reportedly supposedly apparently possibly probably perhaps maybe likely unlikely potentially almost
-    nearly virtually falsely wrongly wrongfully mistakenly unsuccessfully sometimes occasionally too less least longer
-    former alleged suspected possible potential fake false so-called would-be attempted proposed planned purported
-    presumed failed few little fewer more most only anymore partly partially tentatively hopefully ostensibly"""
-)
-_CONDITIONS = _words("if unless whether provided providing assuming until except than without")
-_UNITS = _words(
-    """% percent per pct cent cents hundred thousand million billion trillion mln bn dlr dlrs dollars euros pounds yen yuan km
-    kg mph miles metres meters kilometres kilometers feet inches tons tonnes acres degrees litres liters grams mg ml cm
-    mm years months weeks days hours minutes seconds points a.m. p.m. am pm"""
-)
-_CALENDAR = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday")
-REPORTS = _words(
-    """say says said saying announce announces announced report reports reported confirm confirms confirmed state
-    states stated tell tells told add adds added note notes noted show shows showed shown reveal reveals revealed find
-    finds found explain explains explained write writes wrote disclose disclosed admit admits admitted acknowledged
-    acknowledges learned learnt declare declares declared"""
-)
-DOUBTS = _words(
-    """if unless whether deny denies denied denying doubt doubts doubted doubtful dispute disputes disputed reject
-    rejects rejected false falsely wrongly untrue lie lied myth rumor rumors rumour rumours allege alleges alleged
-    claim claims claimed believe believes believed think thinks thought fear fears feared hope hopes hoped suspect
-    suspects insist insists insisted argue argues argued suggest suggests suggested speculate speculated pretend
-    pretended joked imagine suppose wish wishes predict predicts predicted warn warns warned unclear"""
-)
 _INSIDE_A_WORD = ("", "/", "-", ".", "'", "’", ":", "–")
-_PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", "``": "''", "«": "»", '"': '"', "'": "'", "`": "'"}
+_PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", "``": "''", "«": "»", '"': '"', "'": "'", "`": "' `"}
 
 
 class Guards:
@@ -80,6 +26,8 @@ class Guards:
         for at in self.words:
             if tree.heads[at] >= 0:
                 self.bound[at] = self._for_grammar(at) or (meaning and self._for_meaning(at))
+        for at in self._whole_prohibitions() if meaning else ():
+            self.bound[at] = tree.is_word[at]
         self._rehang_lists()
         for first, second in self._neighbours_to_tie():
             for at in tie(self.heads, self.bound, first, second):
@@ -98,44 +46,46 @@ class Guards:
         )
 
     def _is_negated(self, at: int) -> bool:
-        return any(self.tree.words[child] in NEGATIONS for child in self.tree.children[at])
+        return any(self.tree.words[child] in cues.NEGATIONS for child in self.tree.children[at])
 
     def _for_grammar(self, at: int) -> bool:
         tree = self.tree
         relation, head = tree.relations[at], tree.heads[at]
-        if relation in _GRAMMAR or tree.tags[at][0] == "W" or relation.startswith("flat"):
+        if relation in cues.GRAMMAR or tree.tags[at][0] == "W" or relation.startswith("flat"):
             return True
         # What is said may have been taken for an aside.
-        if tree.words[head] in REPORTS and at < head and relation in ("parataxis", "advcl") and not self._marker(at):
-            return tree.child(head, "ccomp") is None and tree.child(at, *SUBJECTS) is not None
+        reports = tree.words[head] in cues.REPORTS or tree.words[head] in cues.DOUBTS
+        if reports and at < head and relation in ("parataxis", "advcl") and not self._marker(at):
+            return tree.child(head, "ccomp") is None and tree.child(at, *cues.SUBJECTS) is not None
         if relation == "nmod":
-            return self._marker(at) == "of" and (tree.words[head] in _NEED_THEIR_OF or tree.tags[head][0] != "N")
+            return self._marker(at) == "of" and (tree.words[head] in cues.NEED_THEIR_OF or tree.tags[head][0] != "N")
         if relation == "acl":
             return self._marker(at) == "that" or tree.words[head] in ("those", "one")
         if relation == "conj":
-            agrees = tree.relations[head] in SUBJECTS or tree.words[tree.heads[head]] in ("both", "between")
+            agrees = tree.relations[head] in cues.SUBJECTS or tree.words[tree.heads[head]] in ("both", "between")
             return agrees or self._marker(head) == "between" or tree.child(head, "cc:preconj") is not None
-        if relation == "obl" and at > head and tree.words[head] in _NEED_A_PLACE:
+        if relation == "obl" and at > head and tree.words[head] in cues.NEED_A_PLACE:
             return not any(head < other < at and tree.relations[other] == "obl" for other in tree.children[head])
-        if relation == "advmod" and at > head and tree.words[at] in _PARTICLES:
+        if relation == "advmod" and at > head and tree.words[at] in cues.PARTICLES:
             return True
         if relation in ("obl", "advcl", "advmod") and tree.reach[0][at] == head + 1:
             if tree.tags[head][0] != "V":
-                return tree.words[head] in _PREDICATES_WITH_OBJECTS
+                return tree.words[head] in cues.PREDICATES_WITH_OBJECTS
             # `which opened` and `to be held` say nothing by themselves.
             if tree.relations[head].startswith("acl") and tree.child(head, "obj", "xcomp", "ccomp") is None:
                 return True
             is_bare = tree.child(head, "obj", "xcomp", "ccomp", "aux:pass") is None
-            return is_bare and (self._marker(at) in _GOVERNED or self._needs_more(tree.words[head]))
+            return is_bare and (self._marker(at) in cues.GOVERNED or self._needs_more(tree.words[head]))
         # `the first` and `the same` are no phrases without what follows.
         return relation == "amod" and tree.tags[at] == "JJS"
 
     def _for_meaning(self, at: int) -> bool:
         tree = self.tree
         relation, word, head = tree.relations[at], tree.words[at], tree.heads[at]
-        if word in NEGATIONS or tree.tags[at] == "MD" or (word in _HEDGES and relation in ("advmod", "amod")):
+        hedges = word in cues.HEDGES and relation in ("advmod", "amod", "compound")
+        if word in cues.NEGATIONS or tree.tags[at] == "MD" or hedges:
             return True
-        is_number = tree.tags[head] in ("CD", "$") or tree.words[head] in _UNITS
+        is_number = tree.tags[head] in ("CD", "$") or tree.words[head] in cues.UNITS
         if (relation == "nummod" and not self._is_an_amount(at)) or (
             is_number and (at < head or relation in ("compound", "nmod:unmarked"))
         ):
@@ -146,64 +96,92 @@ class Guards:
         if relation in ("nmod", "amod", "acl") and tree.child(head, "cop") is not None and self._is_negated(head):
             return True
         if relation == "conj":
-            joiner = tree.child(at, "cc")
-            return joiner is not None and tree.words[joiner] in ("or", "nor", "&")
+            joiner = "" if (cc := tree.child(at, "cc")) is None else tree.words[cc]
+            return joiner in ("or", "nor", "&") or (joiner in ("but", "yet") and self._takes_back(at))
         if relation in ("advcl", "obl", "nmod"):
             marker, first = self._marker(at), tree.words[tree.reach[0][at]]
             denies = relation == "obl" and self._is_negated(at)
             inverted = relation == "advcl" and first in ("had", "should", "were")
-            return marker in _CONDITIONS or denies or inverted or (is_number and marker in ("per", "to"))
-        return relation == "parataxis" and word in DOUBTS
+            return marker in cues.CONDITIONS or denies or inverted or (is_number and marker in ("per", "to"))
+        return relation == "parataxis" and word in cues.DOUBTS
+
+    def _takes_back(self, clause: int) -> bool:
+        tree, head = self.tree, self.tree.heads[clause]
+        first_half = (tree.words[at] for at in (head, *tree.children[head]) if at <= head)
+        second_half = (tree.words[at] for at in tree.under(clause))
+        is_an_order = tree.child(head, *cues.SUBJECTS) is None
+        return is_an_order or not (cues.INTENTIONS.isdisjoint(first_half) and cues.REVERSALS.isdisjoint(second_half))
+
+    def _whole_prohibitions(self) -> Iterator[int]:
+        """`Do not give it to children` forbids less than `Do not give it`, so all after the verb stays."""
+        tree = self.tree
+        for verb in (tree.heads[at] for at in self.words if tree.words[at] in ("not", "n't", "never")):
+            helpers = {tree.words[at] for at in tree.children[verb]}
+            is_an_order = tree.relations[verb] in ("root", NEXT_SENTENCE) and tree.child(verb, *cues.SUBJECTS) is None
+            if (is_an_order and tree.tags[verb] == "VB") or not cues.PROHIBITING.isdisjoint(helpers):
+                for part in (at for at in tree.children[verb] if at > verb and tree.relations[at] != NEXT_SENTENCE):
+                    if is_an_order or tree.relations[part] in ("obl", "advcl"):
+                        yield from tree.under(part) if is_an_order else [part]
 
     def _rehang_lists(self) -> None:
         tree = self.tree
         for head in {tree.heads[at] for at in self.words if tree.relations[at] == "conj"}:
             *middle, last = (at for at in tree.children[head] if tree.relations[at] == "conj")
             for at in middle if tree.child(last, "cc") is not None else ():
-                if tree.child(at, "cc", *SUBJECTS) is None:
+                if tree.child(at, "cc", *cues.SUBJECTS) is None:
                     self.heads[at], self.bound[at] = last, self.bound[at] or self.bound[last]
 
     def _neighbours_to_tie(self) -> Iterator[tuple[int, int]]:
         tree, words, tags = self.tree, self.tree.words, self.tree.tags
         # If the root is no clause though the sentence has a verb, the parser has gone wrong, and the verb must stay.
-        for root in (at for at in tree.children[-1] if tree.child(at, *SUBJECTS) is None and tags[at] != "VB"):
-            finite = [at for at in tree.order if tags[at] in _FINITE and tree.relations[at] != NEXT_SENTENCE]
+        root = tree.children[-1][0]
+        if tree.child(root, *cues.SUBJECTS) is None and tags[root] != "VB" and words[root] not in cues.REPORTS:
+            finite = [at for at in tree.order if tags[at] in cues.FINITE and tree.relations[at] != NEXT_SENTENCE]
             yield from ((root, at) for at in finite[:1] if at != root)
         for at, following in zip(self.words, self.words[1:], strict=False):
             between = tree.text[tree.spans[at].end : tree.spans[following].start]
             # What is printed as one word stays one: `isn't`, `$4.5`, `and/or`.
             is_one_word = between in _INSIDE_A_WORD or words[following] in ("n't", "'s")
-            if (
-                is_one_word
-                or (tags[at] == "IN" and words[following] in _CALENDAR)
-                or self._lacks_its_subject(following)
-            ):
+            is_a_date = tags[at] == "IN" and words[following] in cues.CALENDAR
+            is_a_phrase = self._meaning and following == at + 1 and self._goes_with_the_next(at)
+            if is_one_word or is_a_date or is_a_phrase or self._lacks_its_subject(following):
                 yield at, following
-            elif self._meaning and following == at + 1:
-                names = tags[at][:3] == tags[following][:3] == "NNP" and _CALENDAR.isdisjoint(words[at : at + 2])
-                names = names and tree.relations[at] != "nmod:desc"
-                counts = (tags[at] in ("CD", "$") or words[at] in ("mln", "bn")) and (
-                    words[following] in _UNITS or tags[following] == "CD"
-                )
-                if (
-                    names
-                    or counts
-                    or (tags[at] == "MD" and at > 0)
-                    or (words[following] == "not" and tags[at][0] == "V")
-                ):
-                    yield at, following
-            if self._meaning and words[at] in NEGATIONS:
+            if self._meaning and words[at] in cues.NEGATIONS:
                 # All that lies between a negation and its head is in its scope: `not a big deal`.
                 end = min(max(tree.heads[at], following * (following == at + 1)), at + 4)
                 yield from ((at, other) for other in range(at + 1, end + 1) if tree.is_word[other])
+        for at in self.words if self._meaning else ():
+            if at != root and (
+                words[at] in cues.DISCLAIMERS or (words[at] == "until" and tree.heads[tree.heads[at]] == root)
+            ):
+                yield root, at
+
+    def _goes_with_the_next(self, at: int) -> bool:
+        tree = self.tree
+        (word, following), (tag, next_tag, *later_tags) = tree.words[at : at + 2], tree.tags[at : at + 3]
+        if tag[:3] == "NNP" and word not in cues.CALENDAR and tree.relations[at] != "nmod:desc":
+            # `Ann Lee`, `Route 66`, `Bank of America`.
+            is_joined = following == "of" and later_tags[:1] == ["NNP"]
+            if is_joined or next_tag == "CD" or (next_tag[:3] == "NNP" and following not in cues.CALENDAR):
+                return True
+        if (tag in ("CD", "$") or word in ("mln", "bn")) and (following in cues.UNITS or next_tag == "CD"):
+            return True
+        return (
+            (word, following) in cues.PHRASES
+            or following in ("or", "nor")
+            or (tag[:2] == "NN" and next_tag == "NNP" and len(following) == 1)
+            or (word in cues.UNITS and next_tag == "CD" and not cues.UNITS.isdisjoint(tree.words[at + 2 : at + 3]))
+            or (tag == "MD" and at > 0)
+            or (tag[0] == "V" and (following == "not" or (word in cues.REPORTS and next_tag in cues.FINITE)))
+        )
 
     def _lacks_its_subject(self, at: int) -> bool:
         """Whether a clause opens here on its verb. The parser has then taken its subject for something else."""
         tree = self.tree
-        if tree.tags[at] not in _FINITE:
+        if tree.tags[at] not in cues.FINITE or tree.words[at] in cues.REPORTS:
             return False
         clause = tree.heads[at] if tree.relations[at] in ("aux", "aux:pass", "cop") else at
-        return tree.relations[clause] in ("ccomp", "root") and tree.child(clause, *SUBJECTS) is None
+        return tree.relations[clause] in ("ccomp", "root") and tree.child(clause, *cues.SUBJECTS) is None
 
     def roots(self) -> list[int]:
         """The sentence's own root, and each clause that says the same when it stands alone."""
@@ -217,24 +195,28 @@ class Guards:
         relation, head, words = tree.relations[at], tree.heads[at], tree.words
         if relation == NEXT_SENTENCE:
             return True
-        if relation not in ("ccomp", "conj", "parataxis") or tree.child(at, *SUBJECTS) is None:
+        # What is said may have been taken for an adverbial clause.
+        relation = "ccomp" if relation == "advcl" and at < head and words[head] in cues.REPORTS else relation
+        if relation not in ("ccomp", "conj", "parataxis") or tree.child(at, *cues.SUBJECTS) is None:
             return False
-        finite = tree.tags[at] in _FINITE or tree.child(at, "aux", "aux:pass", "cop") is not None
+        finite = tree.tags[at] in cues.FINITE or tree.child(at, "aux", "aux:pass", "cop") is not None
         if not finite or self._marker(at) not in ("", "that") or tree.tags[tree.reach[0][at]][0] == "W":
             return False
-        if words[at] in REPORTS | DOUBTS and tree.child(at, "ccomp", "obj", "xcomp", "aux:pass") is None:
+        if words[at] in cues.REPORTS | cues.DOUBTS and tree.child(at, "ccomp", "obj", "xcomp", "aux:pass") is None:
             return False
         if not self._meaning:
             return True
-        if (relation == "ccomp" and words[head] not in REPORTS) or (relation == "conj" and self.bound[at]):
+        if (relation == "ccomp" and words[head] not in cues.REPORTS) or (relation == "conj" and self.bound[at]):
             return False
         first, last = tree.reach[0][at], tree.reach[1][at]
         outside = [other for other in self.words if other < first or (other > last and relation != "conj")]
-        if "?" in words or any(words[other] in DOUBTS for other in outside):
+        if "?" in words or any(words[other] in cues.DOUBTS for other in outside):
+            return False
+        if relation != "conj" and any(words[other] in ("until", "except") for other in outside):
             return False
         return relation == "conj" or not any(
-            words[other] in NEGATIONS
-            or (tree.heads[other] == head and (tree.tags[other] == "MD" or words[other] in _HEDGES))
+            words[other] in cues.NEGATIONS
+            or (tree.heads[other] == head and (tree.tags[other] == "MD" or words[other] in cues.HEDGES))
             for other in outside
             if tree.relations[tree.heads[other]] != "conj"
         )
@@ -268,7 +250,7 @@ def _paired_marks(tree: Tree) -> Iterator[tuple[int, int]]:
     opened: list[int] = []
     for at, word in ((at, span.text) for at, span in enumerate(tree.spans) if not tree.is_word[at]):
         start = tree.spans[at].start
-        if opened and word == _PAIRS[tree.spans[opened[-1]].text]:
+        if opened and word in _PAIRS[tree.spans[opened[-1]].text].split():
             yield opened.pop(), at
         elif word in _PAIRS and (word != "'" or not tree.text[start - 1 : start].isalnum()):
             opened.append(at)

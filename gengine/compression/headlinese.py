@@ -1,6 +1,8 @@
 """A headline's habits: the present tense, and no articles or idle auxiliaries."""
 
-from gengine.compression.guards import NEGATIONS, SUBJECTS
+import re
+
+from gengine.compression.cues import NEGATIONS, SUBJECTS
 from gengine.compression.outline import Outline
 from gengine.lm.pack import english_morphology
 from gengine.lm.trees import Tree
@@ -8,6 +10,8 @@ from gengine.lm.trees import Tree
 _BE, _HAVE = frozenset("is are was were be been being am".split()), frozenset(["has", "have", "had"])
 _PLURAL_PRONOUNS = frozenset("i we you they both many some most several police people these those".split())
 _NEED_AN_ARTICLE = frozenset("few little lot number couple bit same most".split())
+# Of these the present tense would be false.
+_LONG_AGO = re.compile(r"\b(?:once|ago|formerly|previously|originally|used to|in (?:the )?(?:1\d|20)\d\ds?)\b", re.I)
 
 
 def headlinese(outline: Outline) -> dict[int, str]:
@@ -17,13 +21,14 @@ def headlinese(outline: Outline) -> dict[int, str]:
     subject = next(
         (at for at, head in enumerate(outline.heads) if head == outline.root and tree.relations[at] in SUBJECTS), None
     )
-    if subject is not None and "?" not in tree.words:
+    if subject is not None and "?" not in tree.words and not _LONG_AGO.search(tree.text):
         changes |= _in_the_present(tree, outline.root, subject)
         for at in tree.children[outline.root]:
             if tree.relations[at] == "conj" and tree.tags[at][0] == "V":
                 own = tree.child(at, *SUBJECTS)
                 shares_the_tense = own is None and tree.tags[at] == tree.tags[outline.root] and outline.root in changes
-                changes |= _in_the_present(tree, at, subject if own is None else own, shares_the_tense)
+                changed = _in_the_present(tree, at, subject if own is None else own, shares_the_tense)
+                changes |= changed if "to" not in changed.values() or "to" in changes.values() else {}
             elif tree.relations[at] == "ccomp" and (that := tree.child(at, "mark")) and tree.words[that] == "that":
                 changes[that] = ""
     return {at: text for at, text in changes.items() if at not in quoted and not _has_a_clitic(tree, at)}

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gengine.compression.guards import SUBJECTS, Guards, tie
+from gengine.compression.cues import SUBJECTS
+from gengine.compression.guards import Guards, tie
 from gengine.lm.trees import Tree
 
 _THIRD_PERSON = frozenset("it he she they its his her their".split())
@@ -100,5 +101,8 @@ def _speaks_of_itself(tree: Tree, speaker: int, pronoun: int, verb: int) -> bool
     acts = tree.tags[verb][0] == "V" and tree.words[verb] not in _IMPERSONAL and tree.relations[pronoun] == "nsubj"
     opens = all(tree.relations[at] in ("mark", "punct") for at in tree.children[verb] if at < pronoun)
     is_a_firm = any(tree.words[at] in _ORGANISATIONS for at in (speaker, *tree.children[speaker]))
-    is_a_firm = is_a_firm or (tree.tags[speaker][:3] == "NNP" and bool(_BUSINESS.match(tree.words[verb])))
+    is_a_firm = is_a_firm or (
+        tree.tags[speaker][:3] == "NNP"
+        and bool(_BUSINESS.match(tree.words[verb]) or tree.words[tree.heads[verb]].startswith("announc"))
+    )
     return acts and opens and is_a_firm and tree.tags[speaker] != "NNS" and "'" not in tree.words[pronoun + 1]

@@ -13,7 +13,7 @@ _SET_OFF = ("appos", "acl:relcl", "acl", "parataxis")
 
 
 def printed(outline: Outline, kept: Sequence[int], respelled: Mapping[int, str], closed: bool = True) -> str:
-    """`kept` are word tokens in order. `respelled` gives some another form, or none. `closed` adds the final mark."""
+    """`kept` are words in order. `respelled` gives some another form, or none. Unless `closed`, only `?` ends it."""
     tree, present = outline.tree, set(kept)
     marks = {at for pair in outline.pairs if present.intersection(range(*pair)) for at in pair}
     marks.update(at for opening, closing in outline.pairs if opening in marks for at in range(opening, closing))
@@ -21,7 +21,8 @@ def printed(outline: Outline, kept: Sequence[int], respelled: Mapping[int, str],
     shown = [at for at in kept if respelled.get(at) != ""]
     for earlier, at in pairwise(shown):
         marks.update(unpaired.between(earlier, at, marks) if at > earlier + 1 else ())
-    ending = _ending(tree, shown[-1], marks) if closed else None
+    ending = _ending(tree, shown[-1], marks)
+    ending = ending if closed or (ending is not None and "?" in tree.words[ending]) else None
     tokens = sorted({*shown, *(at for at in marks if not tree.is_word[at])})
     # A quotation that closes the line keeps no comma of its own.
     tokens = [at for at in tokens if at < shown[-1] or tree.words[at] not in _PAUSES]
@@ -38,6 +39,9 @@ def printed(outline: Outline, kept: Sequence[int], respelled: Mapping[int, str],
         pieces += [_space_before(tree, tokens[place - 1], at) if place else "", text]
     if ending is not None and not (tree.words[ending] == "." and pieces[-1].endswith(".")):
         pieces += [" " * (tree.spans[ending].start > tree.spans[ending - 1].end), tree.spans[ending].text]
+    elif closed and ending is None and tree.words[-1][:-1] and tree.words[-1].endswith(".") and tree.is_word[-1]:
+        # The stop of a last `p.m.` also closed the sentence.
+        pieces += "." * (pieces[-1][-1] not in ".!?")
     return "".join(pieces)
 
 

@@ -12,9 +12,15 @@ initialize = dt.initialize
 lcut = dt.lcut
 lcut_for_search = dt.lcut_for_search
 load_userdict = dt.load_userdict
+suggest_freq = dt.suggest_freq
 tokenize = dt.tokenize
+
+
+def setLogLevel(log_level: int) -> None:
+    """Nothing is logged at any level."""
+
 
 __all__ = [
     "Reading", "Segmenter", "Tokenizer", "add_word", "cut", "cut_for_search", "del_word", "dt", "initialize", "lcut",
-    "lcut_for_search", "load_userdict", "tokenize",
+    "lcut_for_search", "load_userdict", "setLogLevel", "suggest_freq", "tokenize",
 ]  # fmt: skip

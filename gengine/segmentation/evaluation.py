@@ -1,14 +1,18 @@
 """Segmented text, and how well a segmenter matches it."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
+from gengine.errors import InputError
 from gengine.lm.chinese import lexicon
 from gengine.lm.chinese.model import Model
 from gengine.lm.chinese.symbols import symbols_of
 from gengine.lm.conllu import is_conllu, read_conllu
-from gengine.lm.files import read_lines
+from gengine.lm.files import name_of, read_lines
+
+_TAGGED = re.compile(r".+/[A-Za-z]\S*")
 
 
 def read_segmented(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
@@ -17,7 +21,10 @@ def read_segmented(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
     if is_conllu(lines):
         trees = read_conllu(path, lines, needs_trees=False)
         return ([word for token in tree for word in token.form.split()] for tree in trees)
-    return filter(None, map(str.split, lines))
+    sentences = list(filter(None, map(str.split, lines)))
+    if sentences and all(_TAGGED.fullmatch(word) for words in sentences[:20] for word in words):
+        raise InputError(f"{name_of(path)} has tags, as in {sentences[0][0]}; give the words alone")
+    return iter(sentences)
 
 
 def unsegmented(words: Sequence[str]) -> str:

@@ -71,7 +71,14 @@ class Tokenizer:
 
     def add_word(self, word: str | bytes, freq: int | None = None, tag: str | None = None) -> None:
         """The word is always cut out, whatever its frequency; but a frequency of 0 rules it out."""
-        self._segmenter.user_words.add([(_decoded(word), freq not in (0, "0"))])
+        self._segmenter.user_words.add([(_decoded(word), freq not in (0, "0"))] if word else [])
+
+    def suggest_freq(self, segment: str | tuple[str, ...], tune: bool = False) -> int:
+        """The frequency for `add_word` that joins a string, or parts a tuple of words. With `tune`, it is added."""
+        frequency = int(isinstance(segment, str))
+        if tune:
+            self.add_word("".join(segment), frequency)
+        return frequency
 
     def del_word(self, word: str | bytes) -> None:
         self.add_word(word, 0)

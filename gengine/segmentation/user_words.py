@@ -15,7 +15,8 @@ from gengine.search.arrays import Array, offsets_of
 MAX_WORD_CHARACTERS = 200
 WANTED, UNWANTED = 2, 4
 NO_WORDS = np.zeros(1, dtype=np.uint64)
-_NOUN_TAGS = ("n", "nr", "ns", "nt", "nz", "eng")
+_NOUN_TAGS = ("n", "nr", "ns", "nt", "nz", "eng", "nn", "org", "per", "loc")
+_SPREADSHEET_ROW = re.compile(r"([^,]*[^,\d]),(\d*)(?:,([A-Za-z_]\w*)?)?", re.ASCII)
 
 
 def dictionary_entries(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
@@ -24,21 +25,23 @@ def dictionary_entries(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
     As in jieba, a frequency of 0 says that a string is not a word.
     """
     for line in lines:
-        fields = re.split(r"(\s+)", line.strip().removeprefix("\ufeff").strip())
-        if len(fields) > 2 and _is_tag(fields[-1], fields[-3]):
+        line = line.strip().removeprefix("\ufeff").strip()
+        line = "\t".join(filter(None, row.groups())) if (row := _SPREADSHEET_ROW.fullmatch(line)) else line
+        fields = re.split(r"(\s+)", line)
+        if len(fields) > 2 and _is_tag(*fields[-3:]):
             del fields[-2:]
         frequency = fields[-1] if len(fields) > 2 and re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", fields[-1]) else ""
         if word := "".join(fields[:-2] if frequency else fields):
             yield word, not frequency or float(frequency) > 0
 
 
-def _is_tag(field: str, earlier: str) -> bool:
+def _is_tag(earlier: str, space: str, field: str) -> bool:
     """`台北 ns` and `Edu Trust 20 NZ` end in a tag, and `machine learning` and `iPhone Pro` do not."""
-    if not (field.isascii() and field.isalpha()):
+    if not (field.isascii() and field.isidentifier()):
         return False
     if earlier.isdecimal():
-        return field.islower() or field.isupper()
-    return field in _NOUN_TAGS or (field.islower() and not earlier[-1].isascii())
+        return "\t" in space or field.islower() or field.isupper()
+    return "\t" in space or field.lower() in _NOUN_TAGS or (field.islower() and not earlier[-1].isascii())
 
 
 @inlined
@@ -47,7 +50,7 @@ def letter_of(code: int, symbol: int) -> int:
     if symbol >= FIRST_CHARACTER or (symbol == EDGE and code != ord("\n")):
         return symbol
     code = code - 0xFEE0 if 0xFF01 <= code <= 0xFF5E else code
-    return 0x10000 + (code + 32 if 65 <= code <= 90 else code)
+    return 0x10000 + (code + 32 if 65 <= code <= 90 or 0xC0 <= code <= 0xDE else code)
 
 
 @kernel

@@ -42,7 +42,7 @@ def shown(value: object) -> str:
 
 def text(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float | PurePath):
-        raise BadValue(f"expected text, not {shown(value)}")
+        raise BadValue(f"expected text or a number, not {shown(value)}")
     cleaned = " ".join(unicodedata.normalize("NFC", str(value)).split())
     if any(unicodedata.category(c) in ("Cc", "Cs") for c in cleaned):
         raise BadValue(f"{shown(value)} holds a control character")

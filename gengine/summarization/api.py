@@ -91,8 +91,12 @@ def summarize(
         method = choice(method or ("rl" if score else "svm" if lang == "ja" else "coverage"), METHODS)
     if score is not None and (method != "rl" or not callable(score)):
         raise SpecError("score is a function of the summary's text, and only the method rl takes one")
-    problem = pose(documents, max_words, max_chars, query, extract_only, lang, weights, model)
-    kept = solved(problem, partial(reinforcement.solve, score=_checked(score)) if score else METHODS[method])
+    posed = partial(pose, _texts(documents), max_words, max_chars, query, extract_only, lang, weights, model)
+    solve = partial(reinforcement.solve, score=_checked(score)) if score else METHODS[method]
+    try:
+        kept = solved(problem := posed(), solve)
+    except Unsatisfiable:
+        kept = solved(problem := posed(tight=True), solve)
     shares, pieces = problem.shares(kept[None])[0], []
     for sentence, piece in problem.pieces(kept).items():
         number, loss = (
@@ -105,8 +109,8 @@ def summarize(
     return Summary(problem.text(kept), pieces, method, sum(scores.values()), scores)
 
 
-def language_of(name: str, phrase_weights: Floats) -> Language:
-    return Japanese(phrase_weights) if name == "ja" else English()
+def language_of(name: str, phrase_weights: Floats, tight: bool = False) -> Language:
+    return Japanese(phrase_weights) if name == "ja" else English(tight)
 
 
 def pose(
@@ -118,6 +122,7 @@ def pose(
     lang: str = "en",
     weights: Mapping[str, float] | None = None,
     model: str | PathLike[str] | None = None,
+    tight: bool = False,
 ) -> Problem:
     with at("max_words"):
         words = UNBOUNDED if max_words is None else whole(max_words, 1, MAX_BUDGET_WORDS)
@@ -130,7 +135,7 @@ def pose(
     learnt: ExtractorWeights = load_extractor(Path(model) if model else PACKS / f"extractor-{lang}")
     if learnt.language != [lang]:
         raise PackError(f"{model} is a model for {learnt.language[0]}, not for {lang}")
-    read = Documents(_texts(documents), query, language_of(lang, learnt.phrases))
+    read = Documents(_texts(documents), query, language_of(lang, learnt.phrases, tight))
     if not len(read.term) or not len(read.concepts.concept):
         raise InputError(
             f"there is nothing to summarise: no sentence of words, up to {MAX_SENTENCE_CHARACTERS:,} characters"
@@ -178,7 +183,9 @@ def _roots_alone(problem: Problem) -> Bools:
 
 
 def _least(problem: Problem) -> Bools:
-    """For when no sentence seemed worth its cost: the best that fits, whole if it can be."""
+    """For when no sentence seemed worth its cost: all of them if they fit, or else the best that does."""
+    if problem.fits(everything := ~problem.forbidden[problem.sentence_of]):
+        return everything
     options = [*(problem.sentence_of == np.arange(len(problem.trees))[:, None]), *_roots_alone(problem)]
     allowed = (
         kept for kept in options if not problem.forbidden[problem.sentence_of[kept.argmax()]] and problem.fits(kept)

@@ -39,6 +39,12 @@ _IMPERSONAL = re.compile(r"\W*it\W+(?:is|was|s)\W+(?:\w+\W+){1,3}(?:that|to|whet
 # A unit that the compressor keeps at these log odds is part of the sentence's frame, whatever it covers.
 _SURELY_KEPT = 2.2
 _VECTOR_SIZE = 64
+# Fenced code, and the numbers and times of subtitles.
+_NOT_PROSE = re.compile(
+    r"^```[^`]*(?:`{1,2}[^`]+)*+```|^\s?(?:\d+\r?\n)?[\d:.,]{9,12} --> [\d:.,]{9,12}.*\s*|\AWEBVTT.*", re.M
+)
+_LIST = re.compile(r"^(\w.{0,200}):[ \t\r]*+(?:\n\s*+(?:[-*•]|\d{1,2}[.)]) .*\S[ \t\r]*+)+", re.M)
+_FORBIDS = re.compile(r"n['’]t\b|\b(?:not|never|no|avoid|forbidden|prohibited|banned|myths?)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -62,14 +68,24 @@ class _Sentence:
         is_a_link = tree.words[first] in _CONNECTIVES and tree.relations[first] in ("cc", "advmod")
         if opens and is_a_link and len(words) > 2 and tree.reach[1][first] == first:
             return printed(self.outline, words[1:], {})
-        return tree.text if kept.all() else printed(self.outline, words, {})
+        return tree.text if len(words) == sum(tree.is_word) else printed(self.outline, words, {})
 
 
 class English:
     name, between_sentences = "en", " "
 
+    def __init__(self, tight: bool = False) -> None:
+        """For a `tight` budget, a sentence may lose all that the guards allow, even its main clause."""
+        self._tight = tight
+
     def sentences(self, text: str) -> Iterable[Span]:
-        return document_sentences(text)
+        text, start = _NOT_PROSE.sub(lambda found: " " * len(found.group()), text), 0
+        lists = [found.span() for found in _LIST.finditer(text) if _FORBIDS.search(found.group(1))]
+        for first, last in [*lists, (len(text), len(text))]:
+            yield from (Span(s.text, start + s.start, start + s.end) for s in document_sentences(text[start:first]))
+            # Without their lead-in, the items would say the opposite.
+            yield from [Span(" ".join(text[first:last].split()), first, last)] * (last > first)
+            start = last
 
     def words(self, sentence: str) -> list[str]:
         return [word.lower() for word in _WORD.findall(sentence)]
@@ -97,13 +113,11 @@ class English:
         measures = Measures(trees, load_compressor(), pack)
         for tree, start in zip(trees, measures.starts.tolist(), strict=False):
             guards = Guards(tree, verb_test(pack))
-            for at in np.flatnonzero(
-                measures.log_odds[start : start + len(tree), KEPT_WITH_HEAD] > _SURELY_KEPT
-            ).tolist():
+            frame = measures.log_odds[start : start + len(tree), KEPT_WITH_HEAD] > _SURELY_KEPT
+            for at in () if self._tight else np.flatnonzero(frame).tolist():
                 guards.bound[at] = True
-            outline = outline_of(guards, tree.children[-1][0])
-            assert outline
-            outlines.append(outline)
+            options = (outline_of(guards, root) for root in guards.roots()[: None if self._tight else 1])
+            outlines.append(min(filter(None, options), key=lambda one: one.unit_of.count(len(one.tops) - 1)))
         forest, _ = measures.forest(outlines, np.arange(len(trees)))
         found = []
         for outline, values in zip(outlines, np.split(forest.values, forest.starts[1:-1]), strict=True):

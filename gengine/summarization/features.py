@@ -75,6 +75,13 @@ class Features:
         return np.array([np.log(min(words, 20_000)) - 7, np.log(min(count, 60)), self.asked.any(), *cues])
 
     @cached_property
+    def earliness(self) -> Floats:
+        """For each sentence of one short text. A report, which says who said what, has its main points first."""
+        size, documents, has_query, reporting = self.of_the_input[:4]
+        is_one_article = size < 1 and not documents and not has_query
+        return is_one_article * (0.2 + min(reporting, 1)) * np.exp(-self.documents.place / 5)
+
+    @cached_property
     def of_sentences(self) -> Floats:
         documents, term, lengths = self.documents, self.documents.term, self.documents.lengths
         total = np.bincount(documents.document)[documents.document]

@@ -1,9 +1,10 @@
 """The one problem that every method solves: a forest of units, the concepts that they cover, and a budget."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, groupby
 
 import numpy as np
 
@@ -21,10 +22,12 @@ WEIGHTS = {
 }  # fmt: skip
 """Values are in words' worth: a good summary covers about as much as it has words."""
 WORDS, CHARACTERS = range(2)
-_SINGLE_WORDS = 0.2
+_SINGLE_WORDS, _EARLY_WORD = 0.2, 3.3
 # The shortlist holds this many times the budget, and at least so many sentences.
 _SURPLUS, _FEWEST = 5, 24
 _USED_AGAIN = 0.4
+# A mark after a digit may mean inches, and one between spaces could be either.
+_QUOTE = re.compile(r'(?P<opening>“|(?<![^\s(])"(?=\S))|(?P<closing>”|(?<=[^\s\d])")')
 # What each sentence costs, so that a summary is not a heap of scraps; and what one costs more that leans on another.
 _PER_SENTENCE, _DANGLING, _FRAGMENT = 2.0, 2.0, 4.0
 
@@ -51,6 +54,14 @@ def size_of(text: str, language: Language) -> Ints:
     return np.array([len((folded_words if language.between_sentences else language.words)(text)), characters_in(text)])
 
 
+def _missing_quotes(passage: str) -> tuple[str, str]:
+    """The marks to put before and after a passage that starts or ends inside a quotation."""
+    marks = list(_QUOTE.finditer(passage))
+    opening = marks and marks[0].group("closing")
+    closing = marks and marks[-1].group("opening")
+    return str(opening or "").replace("”", "“"), str(closing or "").replace("“", "”")
+
+
 class Problem:
     """Sentences are those of the shortlist, in source order. A solution is a mask over their units."""
 
@@ -58,6 +69,7 @@ class Problem:
         self, documents: Documents, model: ExtractorWeights, limits: Ints, weights: Mapping[str, float], whole: bool
     ) -> None:
         self.documents, self.limits, self.weights = documents, limits, WEIGHTS | dict(weights)
+        self._whole = whole
         language, self._features = documents.language, Features(documents)
         self.measure = (
             CHARACTERS if limits[CHARACTERS] < (6 if language.between_sentences else 2) * limits[WORDS] else WORDS
@@ -153,7 +165,7 @@ class Problem:
             "compression": np.concatenate([tree.soundness for tree in self.trees]),
             "importance": words * standing[self.sentence_of],
             "relevance": words * self.relevance[self.sentence_of],
-            "position": at_roots[0],
+            "position": at_roots[0] + words * _EARLY_WORD * self._features.earliness[self.sentences][self.sentence_of],
             "cohesion": at_roots[1],
         }
 
@@ -212,7 +224,14 @@ class Problem:
     def pieces(self, kept: Bools) -> dict[int, str]:
         """The text of each sentence that a solution uses."""
         used = np.flatnonzero(kept[self.roots]).tolist()
-        return {at: self.trees[at].printed(kept[self.starts[at] : self.starts[at + 1]], at == used[0]) for at in used}
+        texts = {at: self.trees[at].printed(kept[self.starts[at] : self.starts[at + 1]], at == used[0]) for at in used}
+        if not self._whole and any(mark in text for text in texts.values() for mark in '"“”'):
+            for _, run in groupby(enumerate(used), lambda entry: self.sentences[entry[1]] - entry[0]):
+                neighbours = [at for _, at in run]
+                opening, closing = _missing_quotes(" ".join(map(texts.__getitem__, neighbours)))
+                texts[neighbours[0]] = opening + texts[neighbours[0]]
+                texts[neighbours[-1]] += closing
+        return texts
 
     def text(self, kept: Bools) -> str:
         return self.documents.language.between_sentences.join(self.pieces(kept).values())

@@ -86,6 +86,8 @@ def _rows(body: Body, key: str) -> list[Body]:
 
 
 def _rated(row: Body) -> gengine.Line:
+    if "raw" not in row:
+        raise BadValue("each line needs the raw scores that generate or score returned with it", "raw")
     with at("raw"):
         return gengine.Line(
             "", 0, {}, {name: max(min(number(v), 1e3), -1e3) for name, v in pairs(row.get("raw")).items()}
@@ -115,6 +117,8 @@ def _summarize(body: Body) -> Body:
 
 
 def _segment(body: Body) -> Body:
-    words, text = texts_in({"user_words": []} | body, "user_words", 10_000), body.get("text", "")
+    words, text = texts_in({"user_words": []} | body, "user_words", 10_000), body.get("text")
+    if not isinstance(text, str):
+        raise BadValue("expected a text", "text")
     offsets = gengine.Segmenter(standard=body.get("standard"), user_words=words, jobs=1).offsets(text).tolist()
     return {"words": [text[start:end] for start, end in offsets], "offsets": offsets}

@@ -24,7 +24,7 @@ def safe_spec(value: object) -> dict[str, Any]:
             spec["lines"] = [_line_keys(line or {}) for line in lines]
     most = MAX_POEM_LINES // size if size else MAX_LINES
     with at("count"):
-        spec["count"] = whole(spec.get("count") or min(most, 10), 1, most)
+        spec["count"] = min(most, 10) if spec.get("count") is None else whole(spec["count"], 1, most)
     return spec
 
 

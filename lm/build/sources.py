@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gengine.errors import InputError
 from gengine.lm.build.recipe import Source
@@ -13,6 +13,9 @@ from gengine.lm.conllu import UNKNOWN, Sentence, Token, read_conllu, text_of
 from gengine.lm.files import read_blocks, read_lines
 from gengine.lm.printed import core
 from gengine.lm.text import split_sentences, token_texts
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token as Markup
 
 MAX_LINE_WORDS = 120
 # A line this short is kept whole even if it is two sentences: `Less fuss. More flavor.`
@@ -48,7 +51,7 @@ def _conllu_lines(path: Path) -> Iterator[str]:
 
 
 def _markdown_lines(path: Path) -> Iterator[str]:
-    """The prose, without code, images, addresses or front matter. It is read in parts that end at a blank line."""
+    """The prose, without code, tables, images, addresses or front matter. It is read a few blocks at a time."""
     from markdown_it import MarkdownIt
 
     markdown, rest, is_first = MarkdownIt("commonmark").enable(["table", "strikethrough"]), "", True
@@ -58,10 +61,17 @@ def _markdown_lines(path: Path) -> Iterator[str]:
         # The last paragraph or fence may go on in the next block.
         open_from = max((t.map[0] for t in tokens if t.level == 0 and t.map), default=0)
         done = open_from if block and len(rest) < _MOST_MARKDOWN else len(rest)
-        for token in (t for t in tokens if t.type == "inline" and (t.map or [0])[0] < done):
-            parts = ("\n" if c.type.endswith("break") else c.content * (c.type in _PROSE) for c in token.children or ())
-            yield from [*"".join(parts).split("\n"), ""]
+        for opener, token in pairwise(tokens):
+            if token.type == "inline" and opener.tag not in ("th", "td") and (token.map or [0])[0] < done:
+                yield from [*"".join(_prose(token.children or [])).split("\n"), ""]
         rest = "\n".join(rest.split("\n")[done:])
+
+
+def _prose(tokens: "list[Markup]") -> Iterator[str]:
+    struck = 0
+    for token in tokens:
+        struck += token.nesting * (token.tag == "s")
+        yield "\n" if token.type.endswith("break") else token.content * (token.type in _PROSE and not struck)
 
 
 _READERS: dict[str, Callable[[Path], Iterator[str]]] = {

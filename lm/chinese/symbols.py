@@ -22,10 +22,15 @@ _HYPHEN, _APOSTROPHE, _AMPERSAND, _UNDERSCORE = map(ord, "-'&_")
 _FULL_WIDTH = 0xFF00
 _HALVED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ADDRESS = re.compile(
-    r"(?:(?<![a-z])[a-z]{2,8}://|(?<![\w.])www\.)(?:[\w#$%&*+./:;=?@~!,-]|\([\w%-]*\))*(?:[\w/=#]|\([\w%-]*\))"
-    r"|(?<![\w.+-])\w[\w.+-]{0,63}@\w[\w-]*(?:\.\w[\w-]*)+",
+    r"(?:(?<![a-z])[a-z]{2,8}://|(?<![\w.])www\.|(?<![\w.@-])(?:[a-z\d-]{1,63}\.){1,4}[a-z]{2,6}(?=/\w))"
+    r"(?:[\w#$%&*+./:;=?@~!,|-]|\([\w%-]*\)|\[\w*\](?==))*(?:[\w/=#]|\([\w%-]*\))"
+    r"|(?<![\w.+-])\w[\w.+'-]{0,63}@\w[\w-]*(?:\.\w[\w-]*)+"
+    r"|(?<![\w/-])\d{4}([-/])\d\d?\1\d\d?(?![\w/-])",
     re.ASCII | re.IGNORECASE,
 )
+# Each address has one of these, which are found many times faster.
+_SIGN = re.compile(r"[@:./-](?:(?<=@)|//|(?<=\.)[a-zA-Z]{2,6}/|(?<=[wW]{3}\.)|[0-9]{1,2}[-/][0-9])")
+_PRINTABLE, _REACH = re.compile(r"[!-~]*"), 300
 _WIDE_RUN = re.compile(r"[\uff01-\uff5e]{6,}")
 _NO_SPANS = np.zeros((0, 2), dtype=np.int64)
 
@@ -39,12 +44,14 @@ def text_of(codes: Array) -> str:
 
 
 def find_addresses(text: str) -> Array:
-    """Rows of the start and end of each web or mail address."""
-    if "＠" in text or "：／／" in text or "ｗｗｗ．" in text:
+    """Rows of the start and end of each web or mail address, and of each date such as `2024-01-05`."""
+    if "＠" in text or "／" in text or "ｗｗｗ．" in text:
         text = _WIDE_RUN.sub(lambda run: run.group().translate(_HALVED), text)
-    if "@" in text or "://" in text or "www." in text or "WWW." in text:
-        return np.array([found.span() for found in _ADDRESS.finditer(text)], dtype=np.int64).reshape(-1, 2)
-    return _NO_SPANS
+    spans, done = [], 0
+    while (sign := _SIGN.search(text, done)) and (rest := _PRINTABLE.match(text, sign.start())):
+        spans += [found.span() for found in _ADDRESS.finditer(text, max(done, sign.start() - _REACH), rest.end())]
+        done = rest.end()
+    return np.array(spans, dtype=np.int64) if spans else _NO_SPANS
 
 
 @inlined

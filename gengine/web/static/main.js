@@ -20,5 +20,7 @@ const select = (tab) => open(tab.getAttribute("aria-controls"));
 rove(tabs, select);
 tabs.forEach((tab) => tab.addEventListener("click", () => select(tab)));
 document.addEventListener("submit", (event) => event.preventDefault());
-open(Object.hasOwn(refreshers, location.hash.slice(2)) ? location.hash.slice(2) : "write");
+const named = () => location.hash.slice(2);
+addEventListener("hashchange", () => tabs.some((tab) => tab.getAttribute("aria-controls") === named()) && open(named()));
+open(Object.hasOwn(refreshers, named()) ? named() : "write");
 startWriting();
