@@ -1,4 +1,4 @@
-from gengine.cli.main import main
+from gengine.cli.main import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

@@ -1,5 +1,6 @@
 """The entry point: runs a command, and turns every expected failure into a message and an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,15 @@ from gengine.cli.terminal import note
 from gengine.errors import GengineError
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+
+
+def program() -> int:
+    """`main` in a process of its own. The collector would otherwise take a fifth of a short run, to free nothing."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
