@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 from Stemmer import Stemmer
@@ -20,7 +21,7 @@ from gengine.lm.trees import parse_lines
 from gengine.search.arrays import Bools, Floats, Ints
 from gengine.summarization.documents import Vocabulary
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 _STOP_WORDS = frozenset(
     """a an the and or but if as at by for from in into of on to with about than that this these those it its he him
     his she her they them their we us our you your i me my is are was were be been being am has have had do does did
@@ -88,7 +89,7 @@ class English:
             start = last
 
     def words(self, sentence: str) -> list[str]:
-        return [word.lower() for word in _WORD.findall(sentence)]
+        return [normalize("NFC", word.lower()) for word in _WORD.findall(sentence)]
 
     def vocabulary(self, words: list[str]) -> Vocabulary:
         pack = load_pack()
