@@ -59,8 +59,7 @@ DOUBTS = _words(
 )
 # Whatever such a word is attached to, the sentence does not vouch for its claim.
 DISCLAIMERS = _words(
-    """unverified unconfirmed unsubstantiated unproven unfounded baseless debunked discredited hoax satirical rumor
-    rumors rumour rumours"""
+    """unverified unconfirmed unsubstantiated unproven unfounded baseless debunked discredited hoax satirical"""
 )
 DOUBTS |= DISCLAIMERS
 # A `but` after one of these, or with one of the next, takes the first clause back.
@@ -73,4 +72,4 @@ REVERSALS = NEGATIONS | _words(
     withdrawn retracted overturned failed refused dropped abandoned"""
 )
 PROHIBITING = _words("must should shall may can ca")
-PHRASES = frozenset([("any", "more"), ("up", "to"), ("out", "of"), ("prime", "minister")])
+PHRASES = frozenset([("any", "more"), ("up", "to"), ("out", "of"), ("prime", "minister"), ("attorney", "general")])

@@ -77,7 +77,7 @@ class Guards:
             is_bare = tree.child(head, "obj", "xcomp", "ccomp", "aux:pass") is None
             return is_bare and (self._marker(at) in cues.GOVERNED or self._needs_more(tree.words[head]))
         # `the first` and `the same` are no phrases without what follows.
-        return relation == "amod" and tree.tags[at] == "JJS"
+        return relation == "amod" and (tree.tags[at] == "JJS" or tree.words[head] in ("half", "quarter", "time"))
 
     def _for_meaning(self, at: int) -> bool:
         tree = self.tree
@@ -108,7 +108,9 @@ class Guards:
     def _takes_back(self, clause: int) -> bool:
         tree, head = self.tree, self.tree.heads[clause]
         first_half = (tree.words[at] for at in (head, *tree.children[head]) if at <= head)
-        second_half = (tree.words[at] for at in tree.under(clause))
+        subject = tree.child(clause, *cues.SUBJECTS)
+        is_about_the_same = subject is None or tree.tags[subject] == "PRP"
+        second_half = (tree.words[at] for at in tree.under(clause) if is_about_the_same)
         is_an_order = tree.child(head, *cues.SUBJECTS) is None
         return is_an_order or not (cues.INTENTIONS.isdisjoint(first_half) and cues.REVERSALS.isdisjoint(second_half))
 
@@ -188,7 +190,19 @@ class Guards:
         tree, roots = self.tree, self.tree.children[-1][:1]
         for head in roots:
             roots += [at for at in tree.children[head] if not self._tied[at] and self._stands_alone(at)]
+        if not self._meaning:
+            roots += [at for at in self.words if at not in roots and self._is_a_clause(at)]
         return roots
+
+    def _is_a_clause(self, at: int) -> bool:
+        """With a subject and a finite verb, and neither a relative clause nor a bare `he said`."""
+        tree = self.tree
+        if tree.child(at, *cues.SUBJECTS) is None or tree.tags[tree.reach[0][at]][0] == "W":
+            return False
+        reports = tree.words[at] in cues.REPORTS or tree.words[at] in cues.DOUBTS
+        if reports and tree.child(at, "ccomp", "obj", "xcomp", "aux:pass") is None:
+            return False
+        return tree.tags[at] in cues.FINITE or tree.child(at, "aux", "aux:pass", "cop") is not None
 
     def _stands_alone(self, at: int) -> bool:
         tree = self.tree
@@ -197,12 +211,9 @@ class Guards:
             return True
         # What is said may have been taken for an adverbial clause.
         relation = "ccomp" if relation == "advcl" and at < head and words[head] in cues.REPORTS else relation
-        if relation not in ("ccomp", "conj", "parataxis") or tree.child(at, *cues.SUBJECTS) is None:
+        if relation not in ("ccomp", "conj", "parataxis") or not self._is_a_clause(at):
             return False
-        finite = tree.tags[at] in cues.FINITE or tree.child(at, "aux", "aux:pass", "cop") is not None
-        if not finite or self._marker(at) not in ("", "that") or tree.tags[tree.reach[0][at]][0] == "W":
-            return False
-        if words[at] in cues.REPORTS | cues.DOUBTS and tree.child(at, "ccomp", "obj", "xcomp", "aux:pass") is None:
+        if self._marker(at) not in ("", "that"):
             return False
         if not self._meaning:
             return True
