@@ -18,7 +18,7 @@ class Span(NamedTuple):
 
 
 # These lead into what follows, so they never end a sentence.
-_LEADING = r"Mr|Mrs|Ms|Dr|Prof|Gen|Col|Lt|Sgt|Capt|Sen|Rep|Gov|Rev|Mt|St|Fig|[Aa]pprox|vs|cf|ca|e\.g|i\.e"
+_LEADING = r"Mr|Mrs|Ms|Dr|Prof|Gen|Col|Lt|Sgt|Capt|Sen|Rep|Gov|Rev|Mt|St|Fig|Rs|[Aa]pprox|vs|cf|ca|e\.g|i\.e"
 # These end one only before a word that usually opens one.
 _TRAILING = r"Inc|Ltd|Co|Corp|Jr|Sr|Ave|Blvd|Dept|etc|al|Jan|Feb|Apr|Aug|Sept?|Oct|Nov|Dec|Ph\.D"
 _LETTER = r"[\w\u0300-\u036f]"

@@ -1,5 +1,7 @@
 """The words and relations that the guards look out for."""
 
+import re
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -73,3 +75,6 @@ REVERSALS = NEGATIONS | _words(
 )
 PROHIBITING = _words("must should shall may can ca")
 PHRASES = frozenset([("any", "more"), ("up", "to"), ("out", "of"), ("prime", "minister"), ("attorney", "general")])
+# These complete an amount, as in `5% higher`.
+AFTER_AN_AMOUNT = _words("higher lower up down ago after before later earlier old more less")
+NEED_AN_INFINITIVE = re.compile(r"(?:expect|want|urg|ask|allow|forc|order|invit|enabl|requir|caus)(?:e?[sd]?|ing)$")

@@ -57,6 +57,13 @@ class Guards:
         reports = tree.words[head] in cues.REPORTS or tree.words[head] in cues.DOUBTS
         if reports and at < head and relation in ("parataxis", "advcl") and not self._marker(at):
             return tree.child(head, "ccomp") is None and tree.child(at, *cues.SUBJECTS) is not None
+        if relation in ("acl", "advcl") and tree.tags[at] == "VB" and self._marker(at) == "to":
+            verb = tree.heads[head] if tree.relations[head] == "obj" else head
+            if cues.NEED_AN_INFINITIVE.match(tree.words[verb]):
+                return True
+        # `on Sitra island` is not `on island`.
+        if relation == "compound" and (tree.tags[at], tree.tags[head]) == ("NNP", "NN") and self._marker(head):
+            return tree.child(head, "det", "nmod:poss") is None
         if relation == "nmod":
             return self._marker(at) == "of" and (tree.words[head] in cues.NEED_THEIR_OF or tree.tags[head][0] != "N")
         if relation == "acl":
@@ -171,6 +178,11 @@ class Guards:
         return (
             (word, following) in cues.PHRASES
             or following in ("or", "nor")
+            or (word in cues.UNITS and following in cues.AFTER_AN_AMOUNT)
+            or (word == "a" and tree.tags[at - 1] == "CD")
+            # `drinks and food firm Acme`, `La Liga club Granada`.
+            or (word == "and" and next_tag in ("NN", "NNS", "JJ") and tree.tags[at - 1][:2] == "NN")
+            or (tag == "NNP" and next_tag == "NN" and later_tags == ["NNP"] and tree.heads[at] > at + 1)
             or (tag[:2] == "NN" and next_tag == "NNP" and len(following) == 1)
             or (word in cues.UNITS and next_tag == "CD" and not cues.UNITS.isdisjoint(tree.words[at + 2 : at + 3]))
             or (tag == "MD" and at > 0)

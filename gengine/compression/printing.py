@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from gengine.compression.cues import DOUBTS, REPORTS, SUBJECTS
 from gengine.compression.outline import Outline
 from gengine.lm.pack import english_pronouncer
 from gengine.lm.phonetics import is_vowel
@@ -103,6 +104,8 @@ class _Pauses:
     def _is_needed(self, mark: int) -> bool:
         tree, (first, last), present = self._tree, self._tree.reach, self._present
         after = self._phrase(range(mark + 1, len(tree)), first)
+        if after in present and after is not None and self._opens_a_report(after):
+            return True
         if after is not None and after in present and tree.heads[after] < mark and after != self._root:
             if tree.child(after, "cc") is None and (
                 tree.relations[after] in (*_SET_OFF, "conj") or tree.tags[after] == "VBG"
@@ -120,6 +123,16 @@ class _Pauses:
                     return True
             before = next((at for at in tree.children[before] if tree.is_word[at] and last[at] == last[before]), None)
         return False
+
+    def _opens_a_report(self, phrase: int) -> bool:
+        """As in `, a study has found`."""
+        tree = self._tree
+        verb = tree.heads[phrase] if tree.relations[phrase] in SUBJECTS else phrase
+        subject = tree.child(verb, *SUBJECTS)
+        has_its_claim = any(at > verb and tree.relations[at] == "ccomp" for at in tree.children[verb])
+        is_a_report = tree.words[verb] in REPORTS or tree.words[verb] in DOUBTS
+        opens = subject is not None and tree.reach[0][subject] == tree.reach[0][phrase]
+        return is_a_report and opens and not has_its_claim and verb in self._present
 
     def _phrase(self, places: range, edges: list[int]) -> int | None:
         """The highest word whose phrase has the first word of these places at its edge."""
