@@ -128,6 +128,11 @@ def test_case_articles_and_commas_are_mended():
     )
 
 
+def test_a_stray_quote_does_not_split_brackets():
+    results = gengine.compress(["He edited many films, such as long epics (“The River) for the studio."], count=9)
+    assert all(each.text.count("(") == each.text.count(")") for each in [results[0], *results[0].alternatives])
+
+
 def test_a_last_abbreviation_leaves_its_stop():
     assert gengine.compress("The old museum is open from 9 a.m. to 5 p.m.", max_words=4).text.endswith("open.")
 

@@ -273,6 +273,10 @@ def _paired_marks(tree: Tree) -> Iterator[tuple[int, int]]:
     opened: list[int] = []
     for at, word in ((at, span.text) for at, span in enumerate(tree.spans) if not tree.is_word[at]):
         start = tree.spans[at].start
+        # A stray quote inside brackets must not keep them from closing.
+        matching = [other for other in opened if word in ")]”" and word == _PAIRS[tree.spans[other].text]]
+        if matching:
+            del opened[opened.index(matching[-1]) + 1 :]
         if opened and word in _PAIRS[tree.spans[opened[-1]].text].split():
             yield opened.pop(), at
         elif word in _PAIRS and (word != "'" or not tree.text[start - 1 : start].isalnum()):
