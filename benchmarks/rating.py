@@ -83,7 +83,7 @@ def tally(items):
     by_system = defaultdict(list)
     for item in items:
         by_system[item["system"]].append(item)
-        if item["system"] == "gengine":
+        if item["system"] == "gengine" and item["brief"]:
             kind = "mnemonics" if item["kind"] == "mnemonic" else "uncovered" if item["brief"][0] == "x" else "covered"
             by_system[f"gengine, {kind}"].append(item)
     for system, rows in sorted(by_system.items()):

@@ -89,7 +89,7 @@ def speed(folder):
     lines += map(unsegmented, gold_of(folder, "pku-pd1998.train"))
     text, one_core, both = "\n".join(lines), gengine.Segmenter(jobs=1), gengine.Segmenter()
     print(
-        f"{len(text):,} characters; in doubt {shares_in_doubt(text)[0]:.1%}, on the beam {shares_in_doubt(text)[1]:.2%}"
+        f"{len(text):,} characters; in doubt {shares_in_doubt(text)[0]:.1%}, on the beam {shares_in_doubt(text)[1]:.3%}"
     )
     large = {
         "gengine, strings, one core": (one_core.words, text),

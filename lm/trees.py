@@ -70,7 +70,10 @@ class Tree:
         return nodes
 
     def child(self, head: int, *relations: str) -> int | None:
-        return next((at for at in self.children[head] if self.relations[at] in relations), None)
+        for at in self.children[head]:
+            if self.relations[at] in relations:
+                return at
+        return None
 
     @cached_property
     def reach(self) -> tuple[list[int], list[int]]:

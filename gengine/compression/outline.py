@@ -1,6 +1,7 @@
 """A sentence under one choice of root, as a tree of units: words that stay or go together."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -43,7 +44,7 @@ def outline_of(guards: Guards, root: int, keep: Sequence[int] = (), dangling: bo
     tree, heads, bound = guards.tree, list(guards.heads), list(guards.bound)
     if tree.heads[root] >= 0 and not _lift(tree, root, heads, dangling):
         return None
-    inside = set(_preorder(heads, guards.words, root))
+    inside = set(order := _preorder(heads, guards.words, root))
     pairs = []
     for opening, closing in guards.pairs:
         quoted = [at for at in range(opening + 1, closing) if tree.is_word[at]]
@@ -60,7 +61,7 @@ def outline_of(guards: Guards, root: int, keep: Sequence[int] = (), dangling: bo
         while at != root:
             bound[at], at = True, heads[at]
 
-    order = _preorder(heads, guards.words, root)
+    order = _preorder(heads, guards.words, root) if pairs else order
     tops = [at for at in reversed(order) if at == root or not bound[at]]
     unit_of = [-1] * len(heads)
     for unit, top in enumerate(tops):
@@ -71,13 +72,13 @@ def outline_of(guards: Guards, root: int, keep: Sequence[int] = (), dangling: bo
 
 
 def _preorder(heads: list[int], words: list[int], root: int) -> list[int]:
-    children: list[list[int]] = [[] for _ in range(len(heads) + 1)]
+    children: defaultdict[int, list[int]] = defaultdict(list)
     for at in words:
         children[heads[at]].append(at)
     order, stack = [], [root]
     while stack:
         order.append(stack.pop())
-        stack += children[order[-1]]
+        stack += children.get(order[-1], ())
     return order
 
 

@@ -88,7 +88,7 @@ class _Pauses:
     """A comma belongs to the phrase that it sets off, and goes with it."""
 
     def __init__(self, outline: Outline, present: set[int]) -> None:
-        self._tree, self._root, self._present, self._heads = outline.tree, outline.root, present, outline.heads
+        self._tree, self._root, self._present = outline.tree, outline.root, present
 
     def between(self, earlier: int, later: int, printed: set[int]) -> list[int]:
         """The marks to print between two words that are now neighbours."""

@@ -17,6 +17,8 @@ from gengine.search.arrays import Array, Floats, Ints
 COMPRESSOR = PACKS / "compressor"
 QUESTIONS = KEPT, KEPT_WITH_HEAD, IS_ROOT, NEXT_KEPT, LAST_KEPT = range(5)
 """The network gives the log odds of each. The last two ask about a word's neighbours, given that it is kept."""
+# The layers of this many sentences fit the processor's cache.
+_IN_CACHE = 24
 
 
 class Parameters(NamedTuple):
@@ -49,7 +51,8 @@ class CompressorWeights:
 
     def log_odds(self, trees: Sequence[Tree]) -> Floats:
         """A row a token, and a column for each of QUESTIONS."""
-        return forward(self.parameters, graph_of(trees, self.rows))
+        parts = (graph_of(trees[at : at + _IN_CACHE], self.rows) for at in range(0, len(trees) or 1, _IN_CACHE))
+        return np.concatenate([forward(self.parameters, graph) for graph in parts])
 
 
 @kernel
