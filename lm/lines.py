@@ -17,7 +17,7 @@ class Skeletons(Batch):
     donor: Ints
     """The pattern that its end comes from, which is another if the row is a graft."""
     strain: Floats
-    """0 to 1: how far the row was reworked from a line that someone wrote."""
+    """0 to 1: how far the row was reworked from an unaltered bank or corpus line."""
     kind: Array
     hints: Ints
     """The pattern's own words, or PAD where a row has a word that the pattern did not."""
