@@ -222,7 +222,8 @@ def test_a_piped_line_is_answered_at_once():
 
 
 def test_training_learns_another_standard(run, write, tmp_path):
-    pairs = [" ".join(text[at : at + 2] for at in range(0, len(text) - 1, 2)) for text in PLAIN[:4]]
+    texts = [text.replace("。", "") for text in PLAIN[:4]]
+    pairs = [" ".join(text[at : at + 2] for at in range(0, len(text) - 1, 2)) for text in texts]
     gold, raw, out = write("pairs.txt", "\n".join(pairs * 30)), write("raw.txt", "\n".join(PLAIN)), tmp_path / "model"
     assert run("train", "segmenter", gold, "--raw", raw, "--out", out).status == 0
     assert gengine.segment(pairs[1].replace(" ", ""), model=out) == pairs[1].split()
@@ -256,3 +257,7 @@ def test_suggest_freq_joins_and_parts():
     own.suggest_freq(("图书", "馆"), True)
     own.suggest_freq("们明", True)
     assert "图书馆" not in (words := own.lcut("我们明天去图书馆")) and "们明" in words
+
+
+def test_a_pause_is_never_part_of_a_word():
+    assert gengine.segment("三、他说……好。C#") == ["三", "、", "他", "说", "……", "好", "。", "C#"]

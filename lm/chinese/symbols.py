@@ -19,6 +19,7 @@ FREE, CUT, JOIN, LOOSE_GLUE, GLUE = range(5)
 
 _POINT, _COMMA, _COLON, _PERCENT, _PLUS, _HASH = map(ord, ".,:%+#")
 _HYPHEN, _APOSTROPHE, _AMPERSAND, _UNDERSCORE = map(ord, "-'&_")
+_ENUMERATION, _STOP, _ELLIPSIS = map(ord, "、。…")
 _FULL_WIDTH = 0xFF00
 _HALVED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ADDRESS = re.compile(
@@ -80,9 +81,11 @@ def find_bonds(codes: Array, alphabet: Array, addresses: Array) -> tuple[Array, 
     kinds, bonds = np.zeros(len(codes) + 5, np.uint16), np.zeros(len(codes) + 1, np.uint8)
     for at in range(len(codes)):
         kinds[at] = alphabet[codes[at]]
-    last = EDGE
+    last, pauses = EDGE, (alphabet[_ENUMERATION], alphabet[_STOP], alphabet[_ELLIPSIS])
     for at in range(len(codes)):
         kind, following = kinds[at], kinds[at + 1]
+        if kind in pauses or last in pauses:
+            bonds[at] = FREE if kind == last else CUT
         if last == EDGE or (kind >= 128 and last >= 128):
             pass
         elif MARK <= kind <= JOINER:
@@ -100,7 +103,7 @@ def find_bonds(codes: Array, alphabet: Array, addresses: Array) -> tuple[Array, 
                 bonds[at] = bonds[at + 1] = LOOSE_GLUE
         elif last == LETTER and kind == following == _PLUS:
             bonds[at] = bonds[at + 1] = LOOSE_GLUE
-        elif last == LETTER and kind == _HASH and bonds[at - 1] == FREE and codes[at - 1] & 31 in (3, 6):
+        elif last == LETTER and kind == _HASH and bonds[at - 1] <= CUT and codes[at - 1] & 31 in (3, 6):
             bonds[at] = LOOSE_GLUE  # C# and F#
         last = kind
     for start, end in addresses:
