@@ -195,14 +195,14 @@ def test_own_lines_stay_text_and_stars_outlast_a_reload_and_tune(page):
     expect(page.locator("#own-result .breaks")).to_contain_text("lacks coffee")
     expect(page.locator("#own-result .text")).to_have_text("=1+1 <img src=x> tea")
     page.click("#own-result .star")
-    last = shown(page)[-1]
-    page.locator("#lines .star").last.click()
+    sixth = shown(page)[5]
+    page.locator("#lines .star").nth(5).click()
     page.reload()
-    expect(page.locator("#stars .text")).to_have_text(["=1+1 <img src=x> tea", last])
+    expect(page.locator("#stars .text")).to_have_text(["=1+1 <img src=x> tea", sixth])
     assert "\n'=1+1" in saved(page, "#export-stars").read_text("utf-8-sig")
     expect(page.locator("#lines > li")).to_have_count(10)
     page.locator("#stars .star").first.click()
-    assert after(page, lambda: page.click("#tune")).index(last) < 9
+    assert after(page, lambda: page.click("#tune")).index(sixth) < 5
 
 
 def test_the_other_tabs(page):

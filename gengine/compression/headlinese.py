@@ -10,8 +10,7 @@ from gengine.lm.trees import Tree
 _BE, _HAVE = frozenset("is are was were be been being am".split()), frozenset(["has", "have", "had"])
 _PLURAL_PRONOUNS = frozenset("i we you they both many some most several police people these those".split())
 _NEED_AN_ARTICLE = frozenset("few little lot number couple bit same most".split())
-# Of these the present tense would be false.
-_LONG_AGO = re.compile(r"\b(?:once|ago|formerly|previously|originally|used to|in (?:the )?(?:1\d|20)\d\ds?)\b", re.I)
+_LONG_AGO = re.compile(r"once|ago|formerly|previously|originally|(?:1\d|20)\d\ds?")
 
 
 def headlinese(outline: Outline) -> dict[int, str]:
@@ -21,7 +20,7 @@ def headlinese(outline: Outline) -> dict[int, str]:
     subject = next(
         (at for at, head in enumerate(outline.heads) if head == outline.root and tree.relations[at] in SUBJECTS), None
     )
-    if subject is not None and "?" not in tree.words and not _LONG_AGO.search(tree.text):
+    if subject is not None and "?" not in tree.words and not _is_long_past(tree, outline.root):
         changes |= _in_the_present(tree, outline.root, subject)
         for at in tree.children[outline.root]:
             if tree.relations[at] == "conj" and tree.tags[at][0] == "V":
@@ -32,6 +31,13 @@ def headlinese(outline: Outline) -> dict[int, str]:
             elif tree.relations[at] == "ccomp" and (that := tree.child(at, "mark")) and tree.words[that] == "that":
                 changes[that] = ""
     return {at: text for at, text in changes.items() if at not in quoted and not _has_a_clitic(tree, at)}
+
+
+def _is_long_past(tree: Tree, verb: int) -> bool:
+    """Then the present tense would be false."""
+    times = (at for at in tree.children[verb] if tree.relations[at].startswith(("obl", "advmod")))
+    words = (tree.words[at] for time in times for at in tree.under(time))
+    return tree.tags[verb] == "VBD" and any(map(_LONG_AGO.fullmatch, words))
 
 
 def _has_a_clitic(tree: Tree, at: int) -> bool:

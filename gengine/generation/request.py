@@ -63,17 +63,7 @@ class Request:
         self.topic_word = reader.topic_word
         self.lexicon = Lexicon(self.speller, [*reader.typed, *also_typed])
 
-        required, verbatim = np.zeros(len(self.lexicon), dtype=np.int64), set()
-        for bit, requirement in enumerate(self.requirements):
-            for word in requirement.words:
-                required[word] |= 1 << bit
-                typed = self.lexicon.text(word) in requirement.label and not self.lexicon.text(word).islower()
-                if typed and (requirement.key == "include" or POS_OF[self.lexicon.tag[word]] == NAME):
-                    verbatim.add(word)
-        if also_typed:
-            spelling, start = self.lexicon.trait("spelling"), self.lexicon.first_typed
-            same = spelling[len(required) - len(also_typed) :, None] == spelling[start:]
-            required[-len(also_typed) :] = np.bitwise_or.reduce(same * required[start:], axis=1)
+        required, verbatim = self._required_words(len(also_typed))
         self._note_guesses()
         self.printer = Printer(spec, self.lexicon, verbatim)
         self.rules = Rules(spec, self.speller, self.lexicon, self.printer, self.requirements, surroundings)
@@ -94,21 +84,41 @@ class Request:
             spec.color,
             beats_of(spec.meter) if spec.meter else 0,
         )
-        self.asked = [name for name in ("emotion", "color") if getattr(spec, name)] + list(spec.sounds)
-        """The soft goals that a reader should be able to see in each line."""
-        given = dict.fromkeys(functions, 1.0) | dict(spec.weights)
-        self.weights = choose_weights(
-            self.style, self.asked + ["stress"] * bool(spec.meter) + ["neural"] * bool(spec.neural), given
-        )
-        if not self.pack.layers[0].store.has(Recurrent.name):
-            self.weights.pop("coherence", None)
-        self.asked += ["unusual"] * ("unusual" in self.weights)
-        if self.goals.topic and self.goals.topicality[self.goals.required_lexemes].max(initial=0) < _ON_TOPIC:
-            self.asked.append("topic")
+        self.weights, self.asked = self._weights_and_goals(functions)
+        """`asked` are the soft goals that a reader should be able to see in each line."""
         self.scorers = self._scorers(functions)
         self.battery = Battery(self.scorers, self.weights)
         self.search_battery = Battery(self.scorers, self.weights | dict.fromkeys(SLOW, 0))
         """Without the scorers that are too slow to run at every step."""
+
+    def _required_words(self, scored: int) -> tuple[Ints, set[int]]:
+        """For each word, a bit for each entry that it meets; and the words that keep their typed case."""
+        required, verbatim = np.zeros(len(self.lexicon), dtype=np.int64), set()
+        for bit, requirement in enumerate(self.requirements):
+            for word in requirement.words:
+                required[word] |= 1 << bit
+                typed = self.lexicon.text(word) in requirement.label and not self.lexicon.text(word).islower()
+                if typed and (requirement.key == "include" or POS_OF[self.lexicon.tag[word]] == NAME):
+                    verbatim.add(word)
+        if scored:
+            spelling, start = self.lexicon.trait("spelling"), self.lexicon.first_typed
+            same = spelling[len(required) - scored :, None] == spelling[start:]
+            required[-scored:] = np.bitwise_or.reduce(same * required[start:], axis=1)
+        return required, verbatim
+
+    def _weights_and_goals(self, functions: Mapping[str, TextScorer]) -> tuple[dict[str, float], list[str]]:
+        spec = self.spec
+        asked = [name for name in ("emotion", "color") if getattr(spec, name)] + list(spec.sounds)
+        given = dict.fromkeys(functions, 1.0) | dict(spec.weights)
+        weights = choose_weights(
+            self.style, asked + ["stress"] * bool(spec.meter) + ["neural"] * bool(spec.neural), given
+        )
+        if not self.pack.layers[0].store.has(Recurrent.name):
+            weights.pop("coherence", None)
+        asked += ["unusual"] * ("unusual" in weights)
+        if self.goals.topic and self.goals.topicality[self.goals.required_lexemes].max(initial=0) < _ON_TOPIC:
+            asked.append("topic")
+        return weights, asked
 
     def _scorers(self, functions: Mapping[str, TextScorer]) -> dict[str, Scorer[Lines]]:
         for name in functions:

@@ -60,10 +60,12 @@ class Writer:
         sources = self._pattern_rounds(), self._open_text_rounds()
         while delivered < wanted:
             size = min(PAGE, wanted - delivered)
+            # A later page can make up for a thin one, but not for the last.
+            fewest = size if size == wanted - delivered else size // 4
             self._open_text.renew_effort()
             page = self._page(size, sources, relaxed)
             # Once varied lines grow scarce, lines that are more alike are better than none.
-            if not relaxed and len(page) < (size if size == wanted - delivered else size // 4):
+            if not relaxed and len(page) < fewest:
                 relaxed = True
                 page += self._selector.take_similar(size - len(page))
                 page += self._page(size - len(page), sources, relaxed)
@@ -72,7 +74,7 @@ class Writer:
                 yield sorted(page, key=lambda line: -line.score)
             if not delivered:
                 raise NotFound(f"no line was found in this search, though one may exist: {self._advice()}")
-            if relaxed and len(page) < size and (len(page) < size // 4 or size == wanted - delivered + len(page)):
+            if len(page) < fewest:
                 self.shortfall = f"found {delivered} of {wanted} lines: {self._advice()}"
                 return
 
