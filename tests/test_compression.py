@@ -133,6 +133,10 @@ def test_a_stray_quote_does_not_split_brackets():
     assert all(each.text.count("(") == each.text.count(")") for each in [results[0], *results[0].alternatives])
 
 
+def test_a_reminder_is_no_prohibition():
+    assert "ticket" in gengine.compress("Don't forget to bring your ticket to the gate on Friday.", max_words=7).text
+
+
 def test_a_last_abbreviation_leaves_its_stop():
     assert gengine.compress("The old museum is open from 9 a.m. to 5 p.m.", max_words=4).text.endswith("open.")
 

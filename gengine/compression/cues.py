@@ -73,6 +73,8 @@ REVERSALS = NEGATIONS | _words(
     """without only later changed reversed released freed cleared acquitted denied denies cancelled canceled withdrew
     withdrawn retracted overturned failed refused dropped abandoned"""
 )
+# After `don't`, these forbid nothing.
+URGING = _words("forget miss hesitate")
 PROHIBITING = _words("must should shall may can ca")
 PHRASES = frozenset([("any", "more"), ("up", "to"), ("out", "of"), ("prime", "minister"), ("attorney", "general")])
 # These complete an amount, as in `5% higher`.

@@ -125,6 +125,8 @@ class Guards:
         """`Do not give it to children` forbids less than `Do not give it`, so all after the verb stays."""
         tree = self.tree
         for verb in (tree.heads[at] for at in self.words if tree.words[at] in ("not", "n't", "never")):
+            if tree.words[verb] in cues.URGING:
+                continue
             helpers = {tree.words[at] for at in tree.children[verb]}
             is_an_order = tree.relations[verb] in ("root", NEXT_SENTENCE) and tree.child(verb, *cues.SUBJECTS) is None
             if (is_an_order and tree.tags[verb] == "VB") or not cues.PROHIBITING.isdisjoint(helpers):
