@@ -134,7 +134,8 @@ def test_a_stray_quote_does_not_split_brackets():
 
 
 def test_a_reminder_is_no_prohibition():
-    assert "ticket" in gengine.compress("Don't forget to bring your ticket to the gate on Friday.", max_words=7).text
+    reminder = "Don't forget to bring your ticket to the gate"
+    assert gengine.compress(f"{reminder} on Friday.", max_words=9).text == f"{reminder}."
 
 
 def test_a_last_abbreviation_leaves_its_stop():
