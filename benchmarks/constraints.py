@@ -11,7 +11,7 @@ from statistics import fmean, median
 
 from benchmarks.common import read_jsonl, sample, texts_for, timed
 from benchmarks.rating import write_sheet
-from gengine.lm.conllu import read_conllu
+from gengine.lm.conllu import read_conllu, text_of
 from gengine.lm.pack import load_pack
 from tests import checker
 
@@ -76,7 +76,7 @@ def commongen(items):
 def combinations(treebank, count):
     """The corpus holds no sentence of this treebank."""
     generator = random.Random(0)
-    texts = ["".join(token.form + " " * token.space_after for token in tree).strip() for tree in read_conllu(treebank)]
+    texts = map(text_of, read_conllu(treebank))
     plain = [text for text in texts if re.fullmatch(r"[A-Z][A-Za-z',]*(?: [A-Za-z][A-Za-z',]*){3,19}[.!?]", text)]
     for sentence in sample(plain, count):
         yield "combinations", checker.constraints_of(sentence, generator), sentence

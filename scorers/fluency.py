@@ -36,7 +36,7 @@ class Joints:
         return gain, states
 
     def score(self, words: Ints, marks: Array, new: Bools) -> Floats:
-        """What a writer wrote is fluent already, so only the `new` words and the two after each are judged."""
+        """The source line is fluent already, so only the `new` words and the two after each are judged."""
         filled = words > GAP
         judged = _spread(new, (1, 2)) & filled
         judged[~judged.any(axis=1)] = filled[~judged.any(axis=1)]

@@ -64,6 +64,7 @@ DISCLAIMERS = _words(
     """unverified unconfirmed unsubstantiated unproven unfounded baseless debunked discredited hoax satirical"""
 )
 DOUBTS |= DISCLAIMERS
+ATTRIBUTIONS = REPORTS | DOUBTS
 # A `but` after one of these, or with one of the next, takes the first clause back.
 INTENTIONS = _words(
     """planned intended wanted meant hoped tried attempted expected supposed scheduled due going thought believed feared

@@ -54,7 +54,7 @@ class Guards:
         if relation in cues.GRAMMAR or tree.tags[at][0] == "W" or relation.startswith("flat"):
             return True
         # What is said may have been taken for an aside.
-        reports = tree.words[head] in cues.REPORTS or tree.words[head] in cues.DOUBTS
+        reports = tree.words[head] in cues.ATTRIBUTIONS
         if reports and at < head and relation in ("parataxis", "advcl") and not self._marker(at):
             return tree.child(head, "ccomp") is None and tree.child(at, *cues.SUBJECTS) is not None
         if relation in ("acl", "advcl") and tree.tags[at] == "VB" and self._marker(at) == "to":
@@ -213,7 +213,7 @@ class Guards:
         tree = self.tree
         if tree.child(at, *cues.SUBJECTS) is None or tree.tags[tree.reach[0][at]][0] == "W":
             return False
-        reports = tree.words[at] in cues.REPORTS or tree.words[at] in cues.DOUBTS
+        reports = tree.words[at] in cues.ATTRIBUTIONS
         if reports and tree.child(at, "ccomp", "obj", "xcomp", "aux:pass") is None:
             return False
         return tree.tags[at] in cues.FINITE or tree.child(at, "aux", "aux:pass", "cop") is not None

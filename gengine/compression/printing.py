@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from gengine.compression.cues import DOUBTS, REPORTS, SUBJECTS
+from gengine.compression.cues import ATTRIBUTIONS, SUBJECTS
 from gengine.compression.outline import Outline
 from gengine.lm.pack import english_pronouncer
 from gengine.lm.phonetics import is_vowel
@@ -130,7 +130,7 @@ class _Pauses:
         verb = tree.heads[phrase] if tree.relations[phrase] in SUBJECTS else phrase
         subject = tree.child(verb, *SUBJECTS)
         has_its_claim = any(at > verb and tree.relations[at] == "ccomp" for at in tree.children[verb])
-        is_a_report = tree.words[verb] in REPORTS or tree.words[verb] in DOUBTS
+        is_a_report = tree.words[verb] in ATTRIBUTIONS
         opens = subject is not None and tree.reach[0][subject] == tree.reach[0][phrase]
         return is_a_report and opens and not has_its_claim and verb in self._present
 

@@ -1,7 +1,7 @@
 """New patterns, each the start of one line joined to the end of another.
 
 Two lines join at a word that they share, or where both fall into two parts of the same forms. Nearly every arc of the
-result is then one that a writer made, which a swapped word cannot promise.
+result is then one that a whole line had, which a swapped word cannot promise.
 """
 
 from dataclasses import dataclass, replace
@@ -69,17 +69,15 @@ class _Part:
         self.key = (mix(words) * (words > 0)).sum(axis=1)
         self.met = np.bitwise_or.reduce(wanted[words], axis=1)
         self.appeal = count_rows(request.appeal[words])
-        self._lemmas = lexicon.lemma[words] * content
+        lemmas = lexicon.lemma[words] * content
+        self._bits = np.bitwise_or.reduce((lemmas > 0).astype(np.uint64) << mix(lemmas) % np.uint64(64), axis=1)
         self._meaning = unit(np.einsum("nwd,nw->nd", lexicon.pack.topic[lexicon.lexeme[words], :_DIMENSIONS], content))
 
     def likeness(self, rows: Ints, others: Ints) -> Floats:
         return np.einsum("nd,nd->n", self._meaning[rows], self._meaning[others])
 
     def shares_a_word(self, rows: Ints, other: "_Part", others: Ints) -> Bools:
-        return self._bits()[rows] & other._bits()[others] > 0
-
-    def _bits(self) -> Array:
-        return np.bitwise_or.reduce((self._lemmas > 0).astype(np.uint64) << mix(self._lemmas) % np.uint64(64), axis=1)
+        return self._bits[rows] & other._bits[others] > 0
 
 
 def _pairs(keys: Array) -> tuple[Ints, Ints]:

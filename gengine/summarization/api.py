@@ -149,7 +149,8 @@ def solved(problem: Problem, solve: Solver) -> Bools:
     """Whatever the method, the result fits, is not empty, and opens on a sentence that stands alone if any does."""
     dangles, best = problem.documents.language.dangles, None
     for attempt in range(_RETRIES + 1):
-        kept = _fitted(problem, solve(problem))
+        # A method minds only one limit, and by sizes that are estimates.
+        kept = problem.trimmed(solve(problem), problem.fits)
         kept = kept if kept.any() else _least(problem)
         if not kept.any():
             break
@@ -168,14 +169,6 @@ def solved(problem: Problem, solve: Solver) -> Bools:
             f"nothing fits the budget; the shortest summary has {sizes[0]} words and {sizes[1]} characters"
         )
     return best
-
-
-def _fitted(problem: Problem, kept: Bools) -> Bools:
-    """A method minds one limit, by sizes that are estimates. So leaves go until the printed text is within both."""
-    worth = problem.gains(np.zeros_like(kept)) / problem.costs.clip(1)
-    while kept.any() and not problem.fits(kept):
-        kept[min(problem.leaves(kept), key=worth.__getitem__)] = False
-    return kept
 
 
 def _roots_alone(problem: Problem) -> Bools:

@@ -1,7 +1,7 @@
 """The one problem that every method solves: a forest of units, the concepts that they cover, and a budget."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, groupby
@@ -242,6 +242,10 @@ class Problem:
     def forbid(self, sentence: int) -> None:
         self.forbidden[sentence], self.costs[self.roots[sentence]] = True, self.budget + 1
 
-    def leaves(self, kept: Bools) -> Ints:
-        """The kept units that nothing kept hangs from."""
-        return np.setdiff1d(np.flatnonzero(kept), self.parents[kept])
+    def trimmed(self, kept: Bools, fits: Callable[[Bools], bool]) -> Bools:
+        """Drop the unit of least worth for its cost, but never a head before its dependents, until the rest fit."""
+        worth = self.gains(np.zeros_like(kept)) / self.costs.clip(1)
+        while kept.any() and not fits(kept):
+            leaves = np.setdiff1d(np.flatnonzero(kept), self.parents[kept])
+            kept[min(leaves, key=worth.__getitem__)] = False
+        return kept

@@ -6,7 +6,7 @@ from gengine.compression.space import Budget, CompressionSpace, Outlook
 from gengine.lm.prunings import Forest, Prunings
 from gengine.scorers.prunings import UnitSum
 from gengine.search import Battery, Scorer, beam_search
-from gengine.search.arrays import Bools, Floats
+from gengine.search.arrays import Bools, Floats, Ints
 from gengine.summarization.problem import Problem
 
 _BEAM = 4
@@ -27,13 +27,13 @@ def solve(problem: Problem) -> Bools:
                 "sentence": problem.linear,
                 "length": -_PRICE * words,
             }
-            kept[part] = _compressed(problem, part, columns, room)
+            kept[part] = _compressed(problem, problem.trees[sentence].parents, part, columns, room)
     return kept
 
 
-def _compressed(problem: Problem, part: slice, columns: dict[str, Floats], room: int) -> Bools:
+def _compressed(problem: Problem, parents: Ints, part: slice, columns: dict[str, Floats], room: int) -> Bools:
     values = np.column_stack([problem.costs, *columns.values()])[part]
-    forest = Forest(np.array([0, len(values)]), np.maximum(problem.parents[part] - part.start, -1), values)
+    forest = Forest(np.array([0, len(values)]), parents, values)
     budget = Budget("budget", 0, np.array([min(room, int(values[:, 0].sum()))]))
     scorers: dict[str, Scorer[Prunings]] = {name: UnitSum(at) for at, name in enumerate(columns, 1)}
     scorers["outlook"] = Outlook(forest, np.arange(values.shape[1]).clip(max=1) * 1.0, budget)

@@ -4,6 +4,7 @@ The only reward comes at the end, so the score can be any function of the whole 
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -42,8 +43,8 @@ class _Actions:
     def __init__(self, problem: Problem) -> None:
         self._problem, values = problem, problem.gains(np.zeros(len(problem.costs), dtype=bool))
         found: dict[bytes, Bools] = {}
-        for start, end in zip(problem.starts, problem.starts[1:], strict=False):
-            parents, costs = np.maximum(problem.parents[start:end] - start, -1), problem.costs[start:end]
+        for tree, (start, end) in zip(problem.trees, pairwise(problem.starts), strict=True):
+            parents, costs = tree.parents, problem.costs[start:end]
             for share in _COMPRESSIONS:
                 kept = np.zeros(len(values), dtype=bool)
                 worth = np.where(parents < 0, 1e4, values[start:end] + 1e3 * (share == 1))

@@ -1,5 +1,7 @@
 """Greedy submodular extraction of subtrees (Morita, Sasano, Takamura and Okumura, 2013)."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from gengine.lm.prunings import best_prunings, kept_at
@@ -19,8 +21,8 @@ def solve(problem: Problem) -> Bools:
         prices = boost * _DAMPING ** occurrences.counts(kept[None])[0].astype(float)
         values, costs = np.where(kept, 1e-3, problem.values_at(prices[occurrences.concept])), problem.costs * ~kept
         options = []
-        for start, end in zip(problem.starts, problem.starts[1:], strict=False):
-            parents, most = np.maximum(problem.parents[start:end] - start, -1), min(room, int(costs[start:end].sum()))
+        for tree, (start, end) in zip(problem.trees, pairwise(problem.starts), strict=True):
+            parents, most = tree.parents, min(room, int(costs[start:end].sum()))
             best, keeps = best_prunings(parents, values[start:end], costs[start:end], most)
             density = (best - best[0]) / np.arange(len(best)).clip(1) ** _COST_POWER
             options.append((density.max(), best[-1], start, end, parents, keeps, int(density.argmax())))

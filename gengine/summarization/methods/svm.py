@@ -9,7 +9,6 @@ _SURPLUS = 1.3
 
 
 def solve(problem: Problem) -> Bools:
-    """The phrase of least worth goes first, but never a head before its dependents."""
     kept, costs = np.zeros(len(problem.costs), dtype=bool), problem.costs
     for sentence in np.argsort(-problem.importance, kind="stable"):
         least = costs[problem.roots][kept[problem.roots]].sum() + costs[problem.roots[sentence]]
@@ -17,7 +16,4 @@ def solve(problem: Problem) -> Bools:
             _SURPLUS if len(costs) > len(problem.roots) else 1
         ):
             kept[problem.sentence_of == sentence] = True
-    worth = problem.gains(np.zeros_like(kept)) / costs.clip(1)
-    while costs[kept].sum() > problem.budget:
-        kept[min(problem.leaves(kept), key=worth.__getitem__)] = False
-    return kept
+    return problem.trimmed(kept, lambda rest: costs[rest].sum() <= problem.budget)
