@@ -44,6 +44,13 @@ def test_headline_model(stored):
     assert gengine.headline(PILOTS, model=stored / "headline").text == "Monday pilots rally"
 
 
+def test_headline_model_takes_a_spec_file(run, write, stored):
+    pytest.importorskip("torch")
+    flags = "--spec", write("short.yaml", "max_words: 2"), "--model", stored / "headline", "--mode", "extractive"
+    status, out, _ = run("headline", *flags, stdin=PILOTS)
+    assert (status, len(out.split())) == (0, 2)
+
+
 def test_extractor(stored):
     text = f"{PILOTS} The nurses gathered in the square on Friday. In short, the pilots won."
     summary = gengine.summarize(text, model=stored / "extractor", max_words=8, method="svm", extract_only=True)

@@ -16,7 +16,7 @@ from gengine.compression.api import BATCH, Shortener, shortened
 from gengine.compression.compressor import Compression, Compressor
 from gengine.compression.evaluation import evaluate_compression
 from gengine.compression.headlines import headline_writer
-from gengine.compression.spec import load_compression_spec
+from gengine.compression.spec import CompressionSpec, load_compression_spec
 from gengine.lm.compressor.network import load_compressor
 from gengine.lm.conllu import is_conllu, read_conllu
 from gengine.lm.files import is_stored, name_of, read_batches
@@ -44,8 +44,10 @@ def _keys(arguments: Namespace) -> dict[str, Any]:
     spec = getattr(arguments, "spec", None)
     if not spec:
         return keys
-    own = {key: keys.pop(key) for key in ("mode",) if key in keys}
-    return asdict(load_compression_spec(spec.absolute(), **keys)) | own
+    mode, defaults = keys.pop("mode", None), asdict(CompressionSpec())
+    loaded = asdict(load_compression_spec(spec.absolute(), **keys))
+    # A trained headline model refuses keys that it cannot honour, so only those that were set go on.
+    return {key: value for key, value in loaded.items() if value != defaults[key]} | ({"mode": mode} if mode else {})
 
 
 def _shortener(as_headline: bool, keys: dict[str, Any]) -> Shortener:
