@@ -109,6 +109,7 @@ def test_any_text_gives_a_result_that_fits_or_a_reason(words, budget):
         ('"We will not leave," the captain said, "until every sailor is home."', "until"),
         ("The council had planned to close the school but changed its mind last week.", "changed"),
         ("Take two tablets every six hours, but no more than eight in one day.", "no more"),
+        ("Although the drug cut admissions by 40%, it did not prevent mild infections, the study found.", "not"),
         ("Do not give this medicine to children under 12.", "children under 12"),
         ("Do not take this medicine with alcohol or while driving a car.", "alcohol or"),
         ("The suspect, who police say is innocent, was seen near the bank at noon.", "was seen"),
@@ -136,6 +137,13 @@ def test_a_stray_quote_does_not_split_brackets():
 def test_a_reminder_is_no_prohibition():
     reminder = "Don't forget to bring your ticket to the gate"
     assert gengine.compress(f"{reminder} on Friday.", max_words=9).text == f"{reminder}."
+
+
+def test_an_opening_clause_keeps_its_verb():
+    sentence = "Although the vaccine reduced hospital admissions by 40%, it did not prevent mild infections in older"
+    text = gengine.compress(f"{sentence} adults, the study found.").text
+    assert "did not prevent" in text
+    assert "Although" not in text or "reduced" in text
 
 
 def test_a_last_abbreviation_leaves_its_stop():

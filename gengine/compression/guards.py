@@ -55,7 +55,7 @@ class Guards:
             return True
         # What is said may have been taken for an aside.
         reports = tree.words[head] in cues.ATTRIBUTIONS
-        if reports and at < head and relation in ("parataxis", "advcl") and not self._marker(at):
+        if reports and at < head and relation in ("parataxis", "advcl") and self._may_be_what_is_said(at):
             return tree.child(head, "ccomp") is None and tree.child(at, *cues.SUBJECTS) is not None
         if relation in ("acl", "advcl") and tree.tags[at] == "VB" and self._marker(at) == "to":
             verb = tree.heads[head] if tree.relations[head] == "obj" else head
@@ -67,6 +67,10 @@ class Guards:
         if relation == "nmod":
             return self._marker(at) == "of" and (tree.words[head] in cues.NEED_THEIR_OF or tree.tags[head][0] != "N")
         if relation == "acl":
+            # With two subjects to one verb, the first one's own verb has been taken for a participle.
+            siblings = [tree.relations[other] for other in tree.children[tree.heads[head]]]
+            if tree.relations[head] == "nsubj" and siblings.count("nsubj") > 1:
+                return True
             return self._marker(at) == "that" or tree.words[head] in ("those", "one")
         if relation == "conj":
             agrees = tree.relations[head] in cues.SUBJECTS or tree.words[tree.heads[head]] in ("both", "between")
@@ -85,6 +89,11 @@ class Guards:
             return is_bare and (self._marker(at) in cues.GOVERNED or self._needs_more(tree.words[head]))
         # `the first` and `the same` are no phrases without what follows.
         return relation == "amod" and (tree.tags[at] == "JJS" or tree.words[head] in ("half", "quarter", "time"))
+
+    def _may_be_what_is_said(self, clause: int) -> bool:
+        """Even one that opens with `although` is, if the verb reports nothing else."""
+        tree, verb = self.tree, self.tree.heads[clause]
+        return not self._marker(clause) or tree.reach[1][verb] == verb
 
     def _for_meaning(self, at: int) -> bool:
         tree = self.tree
