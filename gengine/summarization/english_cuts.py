@@ -1,0 +1,76 @@
+"""English sentences as the compressor sees them: trees of units that a summary may drop."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gengine.compression.compressor import verb_test
+from gengine.compression.guards import Guards
+from gengine.compression.measures import Measures
+from gengine.compression.outline import Outline, outline_of
+from gengine.compression.printing import printed
+from gengine.lm.compressor.network import KEPT_WITH_HEAD, load_compressor
+from gengine.lm.pack import load_pack
+from gengine.lm.prunings import ARCS, CHARACTERS, WORDS
+from gengine.lm.trees import parse_lines
+from gengine.search.arrays import Bools, Floats, Ints
+
+WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
+CONNECTIVES = frozenset(
+    """however but and also moreover furthermore meanwhile therefore thus yet still so instead nevertheless nonetheless
+    additionally besides consequently hence then otherwise likewise similarly finally or""".split()
+)
+# A unit that the compressor keeps at these log odds is part of the sentence's frame, whatever it covers.
+_SURELY_KEPT = 2.2
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    outline: Outline
+    parents: Ints
+    sizes: Ints
+    soundness: Floats
+
+    def units_of_words(self) -> Ints:
+        tree = self.outline.tree
+        tokens = np.searchsorted(
+            [span.start for span in tree.spans], [m.start() for m in WORD.finditer(tree.text)], "right"
+        )
+        return np.array(self.outline.unit_of)[tokens - 1] % len(self.parents)
+
+    def printed(self, kept: Bools, opens: bool) -> str:
+        tree, stays = self.outline.tree, [*kept.tolist(), False]
+        words = [at for at, unit in enumerate(self.outline.unit_of) if stays[unit]]
+        first = words[0]
+        is_a_link = tree.words[first] in CONNECTIVES and tree.relations[first] in ("cc", "advmod")
+        if opens and is_a_link and len(words) > 2 and tree.reach[1][first] == first:
+            return printed(self.outline, words[1:], {})
+        return tree.text if len(words) == sum(tree.is_word) else printed(self.outline, words, {})
+
+
+def cuttable(sentences: Sequence[str], tight: bool) -> list[_Sentence]:
+    """For a `tight` budget, a sentence may lose all that the guards allow, even its main clause."""
+    pack, trees, outlines = load_pack(), parse_lines(sentences), []
+    measures = Measures(trees, load_compressor(), pack)
+    for tree, start in zip(trees, measures.starts.tolist(), strict=False):
+        guards = Guards(tree, verb_test(pack))
+        frame = measures.log_odds[start : start + len(tree), KEPT_WITH_HEAD] > _SURELY_KEPT
+        for at in () if tight else np.flatnonzero(frame).tolist():
+            guards.bound[at] = True
+        options = (outline_of(guards, root) for root in guards.roots()[: None if tight else 1])
+        outlines.append(min(filter(None, options), key=lambda one: one.unit_of.count(len(one.tops) - 1)))
+    forest, _ = measures.forest(outlines, np.arange(len(trees)))
+    found = []
+    for outline, values in zip(outlines, np.split(forest.values, forest.starts[1:-1]), strict=True):
+        sizes = values[:, [WORDS, CHARACTERS]].astype(int)
+        # Punctuation goes with the word that it hangs from, and a space comes before the next sentence.
+        for at in (at for at, is_word in enumerate(outline.tree.is_word) if not is_word):
+            span = outline.tree.spans[at]
+            sizes[outline.unit_of[outline.tree.heads[at]], 1] += span.end - (
+                outline.tree.spans[at - 1].end if at else 0
+            )
+        sizes[-1, 1] += 1
+        found.append(_Sentence(outline, np.array(outline.parents), sizes, values[:, ARCS]))
+    return found
