@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from gengine.lm.markup import CITATION, block_marker
+
 
 class Span(NamedTuple):
     """`text` is `source[start:end]`."""
@@ -46,7 +48,8 @@ _TOKEN = re.compile(
 )
 _PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_BULLET = re.compile(r"(?:[*•>]|#{1,6}|\d{1,2}\)|-(?= [A-Z])) +")
+# Wrapped prose may break before a dash or a number, which then looks like a list's marker.
+_MARKER_OR_PROSE = re.compile(r"[-–+] +[^A-Z\[]|\d+\. |\(\d|\d{3}")
 _BROKEN_HYPHEN = re.compile(r"(?<=\w)-\r?\n[ \t]*(?=\w)")
 _CAPITAL = re.compile(r"[A-Z]")
 _USUAL_SENTENCE, _LONGEST_SENTENCE = 15, 200
@@ -58,6 +61,13 @@ _OPENERS = re.compile(
 )
 _LEADS_ON = frozenset("a an the of to in on at by for from with and or but".split())
 _CLOSERS = frozenset("\"'”’)]»")
+_SUFFIX = r"Com|Org|Net|Edu|Gov|Io|Co|Ai|Uk|Js|Py|Md|Txt|Pdf|Docx?|Xlsx?|Pptx?|Csv|Json|Xml|Html?|Jpe?g|Png|Zip|Exe"
+# A stop that lost its space stands between two plain words, which are no part of a longer name, a path or a call.
+_WORD_BEFORE_STOP = re.compile(
+    rf"""(?<![^\s("“$£€])(?!(?:{_LEADING})\.)(\w[^\W_]*(?:[-'’,][^\W_]+)*[%)”]?)[.!?]["”)]?\Z"""
+)
+_WORD_AFTER_STOP = re.compile(rf"(?!(?:{_SUFFIX})\b)(?:[A-Z][a-z]+|[AI])(?:[-'’][a-z]+)*[,:]?\s")
+_FEWEST_TOKENS_BEFORE_STOP, _LONGEST_WORD = 3, 40
 
 
 def token_texts(text: str) -> list[str]:
@@ -76,18 +86,29 @@ def tokenize_sentences(text: str, cased: bool = True) -> Iterator[list[Span]]:
     """
     for paragraph in _PARAGRAPH.finditer(text):
         tokens = tokenize(text, *paragraph.span())
-        first, stop = 0, ""
+        first, stop, previous, cited_until = 0, "", -1, 0
         for index, token in enumerate(tokens):
             attached = index > 0 and tokens[index - 1].end == token.start
+            # Citation marks after a stop belong to the sentence that it ends.
+            if stop and attached and token.start >= cited_until and (marks := CITATION.match(text, token.start)):
+                cited_until = marks.end()
+            if token.end <= cited_until:
+                continue
             # In lower case, `s. aureus` is a name.
-            anything_opens = not cased and stop in (".", "!", "?") and len(tokens[index - 2].text) > 1
-            if stop and not attached and (anything_opens or _opens_sentence(stop, token.text)):
+            anything_opens = not cased and stop in (".", "!", "?") and len(tokens[previous - 1].text) > 1
+            if stop and attached and token.start != cited_until:
+                opens = index - first > _FEWEST_TOKENS_BEFORE_STOP and _lost_its_space(text, token)
+            else:
+                opens = bool(stop) and not (attached and token.text in _CLOSERS)
+                opens = opens and (anything_opens or _opens_sentence(stop, token.text))
+            if opens:
                 yield tokens[first:index]
                 first = index
             if _STOP.fullmatch(token.text) or _MAY_STOP.fullmatch(token.text):
                 stop = token.text
             elif not (attached and token.text in _CLOSERS):
                 stop = ""
+            previous = index
         yield tokens[first:]
 
 
@@ -100,7 +121,7 @@ def document_sentences(text: str) -> Iterator[Span]:
     """Of prose that may be hard-wrapped, or hold headings and lists. Each sentence's text has single spaces."""
     cased = len(_CAPITAL.findall(text, 0, 20_000)) * 1_000 > min(len(text), 20_000)
     for start, end in _unwrapped(text, cased):
-        start = bullet.end() if (bullet := _BULLET.match(text, start, end)) else start
+        start += block_marker(text[start:end])
         for tokens in chain.from_iterable(map(_readable, tokenize_sentences(text[start:end], cased))):
             first, last = start + tokens[0].start, start + tokens[-1].end
             yield Span(" ".join(_BROKEN_HYPHEN.sub("-", text[first:last]).split()), first, last)
@@ -121,15 +142,27 @@ def _unwrapped(text: str, cased: bool) -> Iterator[tuple[int, int]]:
     for paragraph in _PARAGRAPH.finditer(text):
         lines = list(_LINE.finditer(text, *paragraph.span()))
         width = max((len(line.group()) for line in lines if " " in line.group()), default=0)
-        start = lines[0].start()
+        start, in_list = lines[0].start(), block_marker(lines[0].group()) > 0
         for line, following in pairwise(lines):
             full = len(line.group()) + 1 + len(following.group().split(None, 1)[0]) > width - _RAGGED
             runs_on = (full and width in _WRAP_WIDTHS) or (cased and following.group()[0].islower())
             runs_on = runs_on or (cased and line.group().rsplit(None, 1)[-1] in _LEADS_ON)
-            if not runs_on or _BULLET.match(following.group()) or line.group()[0] == "#":
+            is_item = block_marker(following.group()) > 0
+            opens_item = is_item and (in_list or not _MARKER_OR_PROSE.match(following.group()))
+            if not runs_on or opens_item or line.group()[0] == "#":
                 yield start, line.end()
-                start = following.start()
+                start, in_list = following.start(), is_item
         yield start, lines[-1].end()
+
+
+def _lost_its_space(text: str, token: Span) -> bool:
+    """Whether the token opens a sentence, though it touches the stop before it: `in June.Workers were`."""
+    if not _WORD_AFTER_STOP.match(text, token.start):
+        return False
+    before = _WORD_BEFORE_STOP.search(text, max(token.start - _LONGEST_WORD, 0), token.start)
+    if not before or len(before[1]) == 1:
+        return False
+    return not _MAY_STOP.fullmatch(before[0]) or _opens_sentence(before[0], token.text)
 
 
 def _opens_sentence(stop: str, token: str) -> bool:

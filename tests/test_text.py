@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gengine.lm.numbers import number_words
 from gengine.lm.pack import english_morphology, english_pronouncer
 from gengine.lm.phonetics import is_vowel
-from gengine.lm.text import split_sentences, token_texts, tokenize, tokenize_sentences
+from gengine.lm.text import document_sentences, split_sentences, token_texts, tokenize, tokenize_sentences
 
 TEXTS = st.lists(st.sampled_from([*"abI.n't’ \n\r\t-!?\"1,{}é@/我", "Dr.", "e.g.", "cannot", "www."]), max_size=40).map(
     "".join
@@ -40,6 +40,42 @@ def test_sentences():
     text = "Dr. Okafor grows hardy crops (e.g. barley) on approx. 40 acres. She said, “The soil is poor.” Yields rose."
     assert [sentence.text[:8] for sentence in split_sentences(text)] == ["Dr. Okaf", "She said", "Yields r"]
     assert len(split_sentences("A title\r\n\r\nWrapped\r\nText goes on. It ends in the U.S. The end.")) == 4
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["The mill closed in June.", "Workers were moved."],
+        ["The mill closed in 1990.", "It's a museum now."],
+        ["Did the mill close?", "Nobody knows."],
+        ["Sales fell by 12%.", "However, costs fell too."],
+        ["It was sold to Acme Inc.", "The price is secret."],
+        ["He said, “It is over.”", "Nobody moved."],
+        ["It is in England.[1]", " It was built …[2][3]", " Few go there.[citation needed]"],
+        ["It is in England.[1]", "It is old.¹", " He called it “a ruin.”[^2]", " It stands."],
+        ["We wrote it in ASP.NET last year."],
+        ["We wrote it in ASP.Net last year."],
+        ["You can order at example.Com or by phone."],
+        ["Please open the file Report.Docx or notes.txt first."],
+        ["Please open the file docs/Read.Me first."],
+        ["You can then call Console.WriteLine or java.util.List or Math.Abs(x) here."],
+        ["We spoke to Mr.Smith in St.Louis about the U.S.Army and J.Smith today."],
+        ["It was sold in the U.S.[1] and in Canada."],
+    ],
+)
+def test_sentences_end_without_a_space_and_after_citation_marks(sentences):
+    expected = [sentence.strip() for sentence in sentences]
+    assert [sentence.text for sentence in split_sentences("".join(sentences))] == expected
+    assert [sentence.text for sentence in document_sentences("".join(sentences))] == expected
+
+
+def test_list_markers_are_no_part_of_a_sentence_but_a_wrapped_number_is():
+    def sentences(text):
+        return [sentence.text for sentence in document_sentences(text)]
+
+    assert sentences("1. Mix it.\n2. Bake it.\n- [x] Buy eggs\n> > Done") == ["Mix it.", "Bake it.", "Buy eggs", "Done"]
+    wrapped = "The founder of the mill retired when he turned\n65. His son took over."
+    assert sentences(wrapped) == ["The founder of the mill retired when he turned 65.", "His son took over."]
 
 
 @pytest.mark.parametrize(
