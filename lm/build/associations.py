@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from gengine.lm.build.embedding import directions, rounded
 from gengine.lm.files import read_lines
 from gengine.lm.morphology import Morphology
 from gengine.lm.tables import COLORS, EMOTIONS, Associations, Lexemes, Vectors
-from gengine.search.arrays import Array, Floats, unit
+from gengine.search.arrays import Array, Floats
 
 Seeds = dict[str, Floats]
 """For each lemma, its strength from 0 to 1 in every class."""
@@ -30,10 +31,11 @@ _MIN_COMMENTS = 8
 _BANDWIDTH = 0.1
 # A word whose nearest seeds are no more alike than this stays near zero.
 _NEUTRAL_SIMILARITY = 0.55
+_BLOCK = 1024
 
 
 def spread_associations(lexemes: Lexemes, vectors: Vectors, emotion: Seeds, color: Seeds) -> Associations:
-    topic = unit(vectors.topic)
+    topic = directions(vectors.topic)
     feelings = _spread(emotion, lexemes, topic, len(EMOTIONS))
     # Opposites keep the same company, so vectors blur them; a word's valence settles which it is.
     valence = feelings[:, -2:] @ [1, -1]
@@ -42,17 +44,17 @@ def spread_associations(lexemes: Lexemes, vectors: Vectors, emotion: Seeds, colo
 
 
 def _as_bytes(strengths: Floats) -> Array:
-    return np.rint(np.clip(strengths, 0, 1) * 255).astype(np.uint8)
+    return rounded(np.clip(strengths, 0, 1) * 255).astype(np.uint8)
 
 
 def _spread(seeds: Seeds, lexemes: Lexemes, topic: Floats, classes: int) -> Floats:
     """Kernel regression on topic vectors. A seed keeps its own values."""
     rows = [row for row, lemma in enumerate(lexemes.lemma) if lemma in seeds]
-    values = np.array([seeds[lexemes.lemma[row]] for row in rows], dtype=np.float32).reshape(-1, classes)
-    spread = np.zeros((len(topic), classes), dtype=np.float32)
-    for start in range(0, len(topic), 2048):
-        kernel = np.exp((topic[start : start + 2048] @ topic[rows].T - _NEUTRAL_SIMILARITY) / _BANDWIDTH)
-        spread[start : start + 2048] = kernel @ values / (kernel.sum(axis=1, keepdims=True) + 4)
+    values = np.array([seeds[lexemes.lemma[row]] for row in rows], dtype=np.float64).reshape(-1, classes)
+    spread = np.zeros((len(topic), classes))
+    for start in range(0, len(topic), _BLOCK):
+        kernel = np.exp((topic[start : start + _BLOCK] @ topic[rows].T - _NEUTRAL_SIMILARITY) / _BANDWIDTH)
+        spread[start : start + _BLOCK] = kernel @ values / (kernel.sum(axis=1, keepdims=True) + 4)
     spread = np.minimum(spread, 0.6)
     spread[rows] = np.where(values.any(axis=1, keepdims=True), values, 0.5 * spread[rows])
     return spread * lexemes.content[:, None]

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from gengine.lm.build.embedding import cluster
+from gengine.lm.build.embedding import cluster, directions
 from gengine.lm.build.kneser_ney import Counts
 from gengine.lm.build.vocabulary import Vocabulary
 from gengine.lm.grammar import ADJECTIVE, ADVERB, NAME, NOUN, VERB
 from gengine.lm.operators import AS_CHILD, AS_HEAD, FIRST_CLASS, Operators, context_key
 from gengine.lm.sparse import SparseRows
 from gengine.lm.tables import Vectors
-from gengine.search.arrays import Array, Floats, Ints, unit
+from gengine.search.arrays import Array, Floats, Ints
 
 _CLASS_COUNTS = {NOUN: 500, VERB: 250, ADJECTIVE: 200, ADVERB: 30}
 # In a corpus of more arcs than this, one sighting is as likely a parser's mistake as a fact.
@@ -52,7 +52,7 @@ def _strength(context: Ints, partner: Ints, counts: Array) -> Floats:
 
 def _classes(vocabulary: Vocabulary, vectors: Vectors, counts: Array) -> Array:
     """Class 0 is function words and class 1 names."""
-    features = unit(np.hstack([unit(vectors.role), unit(vectors.topic)]))
+    features = directions(np.hstack([directions(vectors.role), directions(vectors.topic)]))
     classes, first = (vocabulary.pos == NAME).astype(np.uint16), 2
     for pos, count in _CLASS_COUNTS.items():
         members = np.flatnonzero(vocabulary.pos == pos)

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from gengine.errors import InputError
 from gengine.lm.build.corpus import Corpus
-from gengine.lm.build.embedding import count_pairs, embed, to_bytes
+from gengine.lm.build.embedding import count_pairs, embed, principal_axes, to_bytes
 from gengine.lm.build.vocabulary import Vocabulary
 from gengine.lm.grammar import FUNCTION, NAME
 from gengine.lm.morphology import Morphology
@@ -37,7 +37,7 @@ def build_vectors(
     lines = count_pairs(corpus.line[kept], lemma_of[lexeme[kept]], (len(corpus.length), len(lemmas)))
     defined = _definition_matrix(definitions, lemmas.tolist(), morphology)
     documents = sparse.vstack([lines, *[defined] * _DEFINITION_WEIGHT], format="csr").sign()
-    frequency = lines.sum(axis=0)
+    frequency = lines.sum(axis=0).astype(np.float64)
     contexts = np.argsort(-frequency, kind="stable")[:_TOPIC_CONTEXTS]
     topic = embed(documents.T @ documents[:, contexts], _COUNTED_DIMENSIONS)
     if encoder:
@@ -61,8 +61,8 @@ def _definition_matrix(definitions: Iterable[str], lemmas: list[str], morphology
 
 def _principal(vectors: Floats, weights: Floats, dimensions: int) -> Floats:
     centred = vectors - np.average(vectors, axis=0, weights=weights + 1e-6)
-    _, axes = np.linalg.eigh((centred * weights[:, None]).T @ centred)
-    return centred @ axes[:, ::-1][:, :dimensions]
+    _, axes = principal_axes((centred * weights[:, None]).T @ centred, dimensions)
+    return centred @ np.pad(axes, ((0, 0), (0, dimensions - axes.shape[1])))
 
 
 def _role_vectors(corpus: Corpus, vocabulary: Vocabulary) -> Floats:
@@ -70,7 +70,7 @@ def _role_vectors(corpus: Corpus, vocabulary: Vocabulary) -> Floats:
     head, relation, child = corpus.arcs()
     lexeme = np.concatenate([head, child])
     context = np.concatenate([context_key(child, relation, AS_CHILD), context_key(head, relation, AS_HEAD)])
-    vectors = np.zeros((len(vocabulary.pos), ROLE_DIMENSIONS), dtype=np.float32)
+    vectors = np.zeros((len(vocabulary.pos), ROLE_DIMENSIONS))
     for pos in range(NAME):
         members, inside = np.flatnonzero(vocabulary.pos == pos), vocabulary.pos[lexeme] == pos
         if not inside.any():
