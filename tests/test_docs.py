@@ -28,6 +28,7 @@ def test_examples_run_and_links_lead_somewhere(page, run, write, tmp_path, monke
     assert all((page.parent / link).exists() for link in re.findall(r"\]\(([^)#:]+)[)#]", text))
 
 
+@pytest.mark.pinned
 def test_the_readme_shows_real_output():
     shown = (ROOT / "README.md").read_text("utf-8")
     assert "".join(f"{line.text}\n" for line in gengine.generate(ROOT / "specs" / "coffee.yaml")) in shown

@@ -100,6 +100,7 @@ def test_a_bad_kenlm_file_gets_one_line(run, tmp_path, damage):
     assert "model.arpa" in err
 
 
+@pytest.mark.pinned
 def test_a_small_pack_lends_its_style_and_words_over_english(lore):
     lines = [line.text for line in gengine.generate(pack=lore, include=["{town}"])]
     assert len(lines) == 10

@@ -38,6 +38,7 @@ def bounds(words):
     return list(accumulate(map(len, words)))
 
 
+@pytest.mark.pinned
 def test_two_standards():
     assert gengine.segment("我们明天去图书馆") == ["我们", "明天", "去", "图书馆"]
     assert gengine.segment("我们明天去图书馆", standard="UD") == ["我们", "明天", "去", "图书", "馆"]

@@ -11,6 +11,8 @@ import pytest
 import gengine
 from tests.conftest import ROOT
 
+pytestmark = pytest.mark.pinned
+
 PILOTS = "The pilots met in the park on Monday."
 
 
