@@ -71,13 +71,16 @@ class Layer:
 
     def place_new_lexemes(self, below: Floats, by_role: bool) -> Floats:
         """Vectors in the lower layers' space: the mean of a new lexeme's nearest neighbours that they know."""
-        own, pos = unit(self.vectors.role if by_role else self.vectors.topic), self.lexemes.pos
+        own, pos = (self.vectors.role if by_role else self.vectors.topic).astype(np.float64), self.lexemes.pos
+        own /= np.maximum(np.linalg.norm(own, axis=1, keepdims=True), 1)
         shared = np.flatnonzero((self.lexeme_ids < len(below)) & self.lexemes.content)[:20_000]
         placed = np.zeros((len(self.new_lexemes), below.shape[1]), dtype=np.float32)
         for start in range(0, len(placed) if len(shared) > _NEIGHBOURS else 0, 512):
             new = self.new_lexemes[start : start + 512]
             likeness = own[new] @ own[shared].T - by_role * (pos[new, None] != pos[shared])
-            nearest = shared[np.argpartition(-likeness, _NEIGHBOURS)[:, :_NEIGHBOURS]]
+            # Ties are common, and each instruction set's partition breaks them its own way: the earlier lexeme wins.
+            likeness -= 1e-13 * np.arange(len(shared))
+            nearest = shared[np.sort(np.argpartition(-likeness, _NEIGHBOURS)[:, :_NEIGHBOURS])]
             placed[start : start + 512] = below[self.lexeme_ids[nearest]].sum(axis=1)
         return unit(placed)
 
