@@ -17,7 +17,7 @@ from gengine.lm.text import token_texts
 from gengine.search.arrays import Array, Bools, Ints, expand_runs, offsets_of
 
 if TYPE_CHECKING:
-    from gengine.lm.parser.model import Parser
+    from gengine.lm.parser.model import TransitionParser
 
 _MARK_OF = {mark.strip(): index for index, mark in enumerate(grammar.MARKS)} | {"--": grammar.DASH}
 
@@ -57,7 +57,7 @@ def _read_run(run: str) -> _Run:
     return _Run(tokens, word, first, end - first, mark, run == word + grammar.MARKS[mark].strip())
 
 
-def parse_words(parser: "Parser", lines: Sequence[str], xpos: Sequence[str] | None = None) -> WordTrees:
+def parse_words(parser: "TransitionParser", lines: Sequence[str], xpos: Sequence[str] | None = None) -> WordTrees:
     """Parse lines that each hold a word. A line may be several sentences; `xpos` fixes every token's tag."""
     ids: defaultdict[str, int] = defaultdict(lambda: len(ids))
     split = [line.split() for line in lines]
@@ -108,7 +108,7 @@ def parse_words(parser: "Parser", lines: Sequence[str], xpos: Sequence[str] | No
     )
 
 
-def _word_tags(parser: "Parser", token_tags: Ints, lead: Ints, size: Ints) -> Ints:
+def _word_tags(parser: "TransitionParser", token_tags: Ints, lead: Ints, size: Ints) -> Ints:
     tag = np.array(list(map(grammar.word_tag, parser.upos, parser.xpos)))[token_tags[lead]]
     possessive = (np.array(parser.xpos) == "POS")[token_tags[lead + size - 1]]
     return np.select(

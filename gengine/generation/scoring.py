@@ -25,6 +25,7 @@ from gengine.lm.lines import Lines, Skeletons
 from gengine.lm.pack import load_pack
 from gengine.lm.printed import core, folded_words
 from gengine.lm.roles import cues_of, find_roles
+from gengine.lm.store import ENGLISH
 from gengine.lm.traits import MAX_WORD_CHARACTERS
 from gengine.lm.word_trees import parse_words
 from gengine.search.protocols import Constraint
@@ -77,9 +78,9 @@ def _score_poem(spec: Spec, text: str, scorers: Scorers) -> Line:
 
 
 def _score_line(spec: Spec, text: str, scorers: Scorers, rhymes: Iterable[Rhyme] = ()) -> Line:
-    from gengine.lm.parser.model import load_parser
+    from gengine.lm.parser.model import load_transition_parser
 
-    trees = parse_words(load_parser(), [text])
+    trees = parse_words(load_transition_parser(ENGLISH), [text])
     words = [word for word in map(core, text.split()) if word]
     tags = [TAG[trees.entries[entry].split(" ")[1]] for entry in trees.entry]
     speller = Speller(load_pack(spec.pack), spec.pronounce, spec.placeholders)

@@ -17,7 +17,7 @@ from gengine.lm.files import read_lines
 from gengine.lm.morphology import Morphology
 from gengine.lm.pairs import read_pairs
 from gengine.lm.parser.attributes import Attributes, WordClasses
-from gengine.lm.parser.model import Parser
+from gengine.lm.parser.model import TransitionParser
 from gengine.lm.parser.training import train_parser
 from gengine.lm.phonetics import Pronouncer
 from gengine.lm.progress import Progress
@@ -52,7 +52,7 @@ class FromLexicons:
     def word_classes(self) -> WordClasses:
         return induce_word_classes(line.text for source in self._recipe.sources for line in read_source(source))
 
-    def parser(self, classes: WordClasses, progress: Progress) -> Parser:
+    def parser(self, classes: WordClasses, progress: Progress) -> TransitionParser:
         treebanks = [list(read_conllu(bank.path))[:: bank.every] for bank in self._recipe.treebanks]
         # The first treebank is the one whose lemmas are trusted.
         morphology = self._wordnet.morphology(chain.from_iterable(treebanks[0]))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gengine.errors import InputError
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.sources import Line, read_source
-from gengine.lm.parser.model import load_parser
+from gengine.lm.parser.model import load_transition_parser
 from gengine.lm.progress import Progress
 from gengine.lm.store import ENGLISH, MANIFEST, Store, checksum, save_model
 from gengine.lm.word_trees import WordTrees, parse_words
@@ -55,7 +55,7 @@ def parse_sources(
 def _parse(parser: Path | None, task: tuple[Path, list[Line]]) -> tuple[Path, WordTrees]:
     folder, lines = task
     tags = [tag for line in lines for tag in line.tags.split()]
-    return folder, parse_words(load_parser(parser), [line.text for line in lines], tags)
+    return folder, parse_words(load_transition_parser(parser or ENGLISH), [line.text for line in lines], tags)
 
 
 def sample_of(shards: list[Shard], words: int) -> list[Shard]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from gengine.lm.conllu import Sentence, Token, subtree
 
-_MAX_DERIVED_TOKENS = 12
+_MAX_DERIVED_TOKENS, _MAX_TELEGRAPHIC_TOKENS = 12, 16
+_FORMS_OF_BE = ("is", "are", "was", "were")
 _BEFORE_THE_VERB = ("nsubj", "aux", "mark", "cc", "punct", "expl", "advmod", "discourse")
 
 
@@ -39,13 +40,34 @@ def derived_sentences(sentence: Sentence) -> Iterator[Sentence]:
                 yield from _standalone(sentence, nodes, index)
         elif token.upos == "NOUN" and token.relation == "obj":
             yield from _standalone(sentence, subtree(heads, index), index)
-    if len(joined := _join_hyphens(sentence)) < len(sentence):
+    if len(joined := join_hyphens(sentence)) < len(sentence):
         yield joined
 
 
 def uncased(sentence: Sentence) -> Sentence:
     """As corpora often hold text: in lower case, with `##` for a token that has a digit."""
     return [replace(t, form="##" if any(map(str.isdigit, t.form)) else t.form.lower()) for t in sentence]
+
+
+def telegraphic(sentence: Sentence) -> Sentence:
+    """As headlines and labels are written: without articles, `be` or a full stop. Empty if it would be long."""
+    governors = {token.head for token in sentence}
+
+    def is_idle(token: Token) -> bool:
+        if token.relation in ("aux", "aux:pass", "cop"):
+            return token.form in _FORMS_OF_BE and sentence[token.head].upos in ("VERB", "ADJ")
+        return token.form.lower() in ("a", "an", "the", ".")
+
+    nodes = [at for at, token in enumerate(sentence) if at in governors or token.head < 0 or not is_idle(token)]
+    tokens = _keep(sentence, nodes) if 3 <= len(nodes) <= _MAX_TELEGRAPHIC_TOKENS else []
+    return [*title_cased(tokens[:1]), *tokens[1:]]
+
+
+def title_cased(sentence: Sentence) -> Sentence:
+    return [
+        replace(token, form=token.form[0].upper() + token.form[1:]) if at == 0 or len(token.form) > 3 else token
+        for at, token in enumerate(sentence)
+    ]
 
 
 def _keep(sentence: Sentence, nodes: list[int]) -> Sentence:
@@ -64,7 +86,7 @@ def _standalone(sentence: Sentence, nodes: list[int], root: int) -> Iterator[Sen
         yield [*tokens, Token(".", ".", "PUNCT", ".", nodes.index(root), "punct")]
 
 
-def _join_hyphens(sentence: Sentence) -> Sentence:
+def join_hyphens(sentence: Sentence) -> Sentence:
     """The tokenizer keeps `low-cost` whole, where the treebank has three tokens."""
     for at in range(1, len(sentence) - 1):
         parts = range(at - 1, at + 2)
@@ -79,5 +101,5 @@ def _join_hyphens(sentence: Sentence) -> Sentence:
             joined.space_after = sentence[at + 1].space_after
             if joined.relation in ("amod", "compound") and joined.upos != "PROPN":
                 joined.upos, joined.xpos, joined.relation = "ADJ", "JJ", "amod"
-            return _join_hyphens(_keep(tokens, [n for n in range(len(tokens)) if n == word or n not in parts]))
+            return join_hyphens(_keep(tokens, [n for n in range(len(tokens)) if n == word or n not in parts]))
     return sentence

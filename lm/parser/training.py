@@ -13,7 +13,7 @@ from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.augment import derived_sentences, projective_heads, uncased
 from gengine.lm.parser.labeller import name_arcs
 from gengine.lm.parser.linear import MAX_CLASSES, fit, seed_dropout
-from gengine.lm.parser.model import Parser, ParserWeights, tag_kinds, tag_masks
+from gengine.lm.parser.model import GraphParser, ParserWeights, TransitionParser, tag_kinds, tag_masks
 from gengine.lm.parser.tagger import tag_sentences, train_tagger
 from gengine.lm.parser.transitions import find_heads
 from gengine.lm.progress import Progress, silent
@@ -39,7 +39,7 @@ def train_parser(
     epochs: int = EPOCHS,
     progress: Progress = silent,
     silver: Sequence[Sentence] = (),
-) -> Parser:
+) -> TransitionParser:
     """Train on `trees`. The `tagged` sentences have only Penn tags, and teach only the tagger.
 
     `silver` trees are machine-made, and each epoch sees only some of them.
@@ -51,8 +51,8 @@ def train_parser(
     tokens = list(chain.from_iterable([*trees, *tagged]))
     words = Attributes(classes, morphology).of([token.form for token in tokens])
     starts = offsets_of([len(sentence) for sentence in (*trees, *tagged)])
-    tags = _common([f"{token.upos} {token.xpos}" for tree in trusted for token in tree])
-    relations = ["root", *_common([token.relation for tree in trusted for token in tree if token.head >= 0])]
+    tags = common_labels([f"{token.upos} {token.xpos}" for tree in trusted for token in tree])
+    relations = ["root", *common_labels([token.relation for tree in trusted for token in tree if token.head >= 0])]
     masks, mask_of = tag_masks(tags, [(token.upos, token.xpos) for token in tokens])
     random = np.random.default_rng(0)
     seed_dropout(0)
@@ -97,15 +97,15 @@ def train_parser(
         lambda: fit(_LABEL_SIZE, train_labels, _RUNS),
     )
     tables = [stage() for stage in progress(stages, "Training the parser", len(stages))]
-    return Parser(ParserWeights(tags, relations, *tables), classes, morphology)
+    return TransitionParser(ParserWeights(tags, relations, *tables), classes, morphology)
 
 
-def _common(labels: list[str]) -> list[str]:
+def common_labels(labels: list[str]) -> list[str]:
     counts = Counter(labels).most_common(MAX_CLASSES - 1)
     return [label for label, count in counts if count >= _MIN_SHARE * len(labels)]
 
 
-def evaluate_parser(parser: Parser, trees: Sequence[Sentence]) -> dict[str, float]:
+def evaluate_parser(parser: GraphParser | TransitionParser, trees: Sequence[Sentence]) -> dict[str, float]:
     """Percentages over all tokens, punctuation too, from gold tokens. LAS compares whole relation names."""
     parsed = parser.parse_tokens([[token.form for token in tree] for tree in trees])
     pairs = list(zip(chain.from_iterable(trees), chain.from_iterable(parsed), strict=True))
