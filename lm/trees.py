@@ -2,23 +2,33 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from gengine.lm.conllu import Sentence
-from gengine.lm.parser.model import load_parser
+from gengine.lm.parser.model import GRAPH_PARSER, load_graph_parser
 from gengine.lm.text import Span, tokenize_sentences
 
 NEXT_SENTENCE = "sentence"
 """The relation by which a line's later sentences hang from its first."""
+# Below this chance, the parser's second choice is recorded too.
+_SURE = 0.85
 
 
 @lru_cache(maxsize=200_000)
 def _read(form: str) -> tuple[str, bool]:
     says = re.search(r"[^\W_]|[%&#@]", form) or (unicodedata.category(form[0]) in ("Sc", "Sm", "So"))
     return form.lower().replace("’", "'"), bool(says)
+
+
+class SentenceOfTree(NamedTuple):
+    root: int
+    span: range
 
 
 @dataclass
@@ -30,6 +40,9 @@ class Tree:
     tags: list[str]
     heads: list[int]
     relations: list[str]
+    rival_heads: dict[int, int] = field(default_factory=dict)
+    rival_relations: dict[int, str] = field(default_factory=dict)
+    """The parser's second choices, where it is unsure. A word that may be the root is its own rival head."""
 
     def __post_init__(self) -> None:
         read = [_read(span.text) for span in self.spans]
@@ -69,6 +82,16 @@ class Tree:
             nodes += children[node]
         return nodes
 
+    def above(self, at: int) -> Iterator[int]:
+        """A token, its head, and so on to the root."""
+        while at >= 0:
+            yield at
+            at = self.heads[at]
+
+    def top(self, at: int) -> int:
+        """The highest word whose phrase opens with this one."""
+        return [node for node in self.above(at) if self.reach[0][node] == self.reach[0][at]][-1]
+
     def child(self, head: int, *relations: str) -> int | None:
         for at in self.children[head]:
             if self.relations[at] in relations:
@@ -84,6 +107,34 @@ class Tree:
                 first[head], last[head] = min(first[head], first[at]), max(last[head], last[at])
         return first, last
 
+    @cached_property
+    def sentences(self) -> list[SentenceOfTree]:
+        """A mark between two sentences counts with the earlier."""
+        if not self.spans:
+            return []
+        later = [at for at in self.children[self.order[0]] if self.relations[at] == NEXT_SENTENCE and self.is_word[at]]
+        bounds = [0, *(self.reach[0][root] for root in later), len(self)]
+        return list(map(SentenceOfTree, [self.order[0], *later], (range(*pair) for pair in pairwise(bounds))))
+
+    def apart(self) -> list["Tree"]:
+        """A tree for each sentence."""
+        if len(self.sentences) < 2:
+            return [self]
+        trees = []
+        for root, span in self.sentences:
+            part = slice(span.start, span.stop)
+            heads = [(head if head in span else root) - span.start for head in self.heads[part]]
+            relations = self.relations[part]
+            heads[root - span.start], relations[root - span.start] = -1, "root"
+            trees.append(Tree(self.text, self.spans[part], self.tags[part], heads, relations))
+        return trees
+
+    @property
+    def opening(self) -> str:
+        """What stands before the first token and was not parsed, such as a bullet or a speaker's label."""
+        opening = self.text[: self.spans[0].start] if self.spans else ""
+        return opening if opening.strip() else ""
+
 
 def parse_lines(texts: Sequence[str]) -> list[Tree]:
     return parse_spans(texts, [list(tokenize_sentences(text)) for text in texts])
@@ -91,20 +142,28 @@ def parse_lines(texts: Sequence[str]) -> list[Tree]:
 
 def parse_spans(texts: Sequence[str], lines: Sequence[Sequence[list[Span]]]) -> list[Tree]:
     """`lines` holds the tokens of each sentence of each text."""
-    parser, sentences = load_parser(), list(chain.from_iterable(lines))
-    parses = parser.analyse([[span.text for span in sentence] for sentence in sentences])
-    tags = list(map(parser.xpos.__getitem__, parses.tags.tolist()))
-    relations, heads = list(map(parser.weights.relations.__getitem__, parses.relations.tolist())), parses.heads.tolist()
+    parser, sentences = load_graph_parser(GRAPH_PARSER), list(chain.from_iterable(lines))
+    parses, names = parser.analyse([[span.text for span in sentence] for sentence in sentences]), parser.weights.relations
+    # From here on, heads count within a line.
+    firsts = [first for line in lines for first in list(accumulate(map(len, line), initial=0))[:-1]]
+    shift = np.repeat(np.array(firsts, dtype=int), list(map(len, sentences)))
+    heads = np.where(parses.heads < 0, -1, parses.heads + shift).tolist()
+    rival_heads = np.where(parses.head_chances < _SURE, parses.rival_heads + shift, -1).tolist()
+    rival_relations = np.where(parses.relation_chances < _SURE, parses.rival_relations, -1).tolist()
+    tags, relations = [parser.xpos[tag] for tag in parses.tags.tolist()], [names[n] for n in parses.relations.tolist()]
     trees, start = [], 0
     for text, line in zip(texts, lines, strict=True):
-        bounds = list(accumulate(map(len, line), initial=0))
-        part, start = slice(start, start + bounds[-1]), start + bounds[-1]
+        spans = list(chain.from_iterable(line))
+        part, start = slice(start, start + len(spans)), start + len(spans)
         own_heads, own_relations = heads[part], relations[part]
-        for first, last in pairwise(bounds[1:]):
-            root = own_heads.index(-1, first, last)
-            own_heads[first:last] = [head + first for head in own_heads[first:last]]
-            own_heads[root], own_relations[root] = own_heads.index(-1), NEXT_SENTENCE
-        trees.append(Tree(text, list(chain.from_iterable(line)), tags[part], own_heads, own_relations))
+        roots = [at for at, head in enumerate(own_heads) if head < 0]
+        for root in roots[1:]:
+            own_heads[root], own_relations[root] = roots[0], NEXT_SENTENCE
+        doubts = (
+            {at: head for at, head in enumerate(rival_heads[part]) if head >= 0},
+            {at: names[relation] for at, relation in enumerate(rival_relations[part]) if relation >= 0},
+        )
+        trees.append(Tree(text, spans, tags[part], own_heads, own_relations, *doubts))
     return trees
 
 

@@ -12,10 +12,11 @@ from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.formats import Output, Row
 from gengine.cli.models import print_figures, some, training
 from gengine.cli.terminal import note
-from gengine.compression.api import BATCH, Shortener, shortened
+from gengine.compression.api import BATCH
 from gengine.compression.compressor import Compression, Compressor
 from gengine.compression.evaluation import evaluate_compression
 from gengine.compression.headlines import headline_writer
+from gengine.compression.lines import Shortener, shortened
 from gengine.compression.spec import CompressionSpec, load_compression_spec
 from gengine.lm.compressor.network import load_compressor
 from gengine.lm.conllu import is_conllu, read_conllu
@@ -24,7 +25,7 @@ from gengine.lm.pairs import read_pairs
 from gengine.lm.trees import given_trees
 from gengine.search.parallel import chunked, parallel_map
 
-_COLUMNS = ("line", "rank", "text", "ok", "reason", "score", "scores", "offsets")
+_COLUMNS = ("line", "rank", "text", "ok", "reason", "score", "scores", "offsets", "shortest")
 _KEYS = ("max_words", "max_chars", "ratio", "keep", "query", "count", "guards", "model", "mode")
 # Below this size, starting more processes costs more than it saves.
 _BYTES_FOR_WORKERS = 600_000
@@ -64,15 +65,21 @@ def _shorten_each(arguments: Namespace, as_headline: bool) -> int:
             partial(_shorten, as_headline, keys), _batches(path), arguments.jobs or (1 if small else None)
         )
         number = 0
+        # A note, such as that an entry of `keep` is absent, is worth a line only if it holds for the whole input.
+        notes: list[str] | None = None
         for results in batches:
             rows = []
             for result in results:
                 number += 1
                 rows += [_row(number, rank, each) for rank, each in enumerate([result, *result.alternatives], 1)]
+                if result.offsets:
+                    notes = result.notes if notes is None else [text for text in notes if text in result.notes]
                 if result.reason:
                     note(f"{name_of(path)}:{number}: {result.reason}")
                     status = 1
             output.write(rows)
+    for text in notes or ():
+        note(text)
     return status
 
 
@@ -91,7 +98,7 @@ def _shorten(as_headline: bool, keys: dict[str, Any], batch: list[Any]) -> list[
 
 
 def _row(number: int, rank: int, result: Compression) -> Row:
-    fields = {key: getattr(result, key) for key in ("text", "ok", "reason", "score", "scores", "offsets", "source")}
+    fields = {key: getattr(result, key) for key in ("text", "ok", "reason", "score", "scores", "offsets", "source", "shortest")}
     return {"line": number, "rank": rank, **fields}
 
 

@@ -1,17 +1,17 @@
 """The public functions of compression."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, overload
 
 from gengine.compression.compressor import Compression, Compressor
+from gengine.compression.lines import MAX_CHARACTERS, Shortener, shortened
 from gengine.compression.spec import SpecLike, load_compression_spec
-from gengine.errors import InputError, Unsatisfiable
-from gengine.lm.trees import Tree, parse_lines
+from gengine.errors import Unsatisfiable
+from gengine.lm.language import check_english
+from gengine.lm.markup import plain
 from gengine.search.parallel import chunked
 
-MAX_CHARACTERS = 5_000
 BATCH = 400
-Shortener = Callable[[Sequence[Tree]], list[Compression]]
 
 
 @overload
@@ -33,15 +33,6 @@ def one_or_each(sentences: str | Iterable[str], shorten: Shortener) -> Compressi
         return [result for batch in chunked(sentences, BATCH) for result in shortened(batch, shorten)]
     (result,) = shortened([sentences], shorten)
     if result.reason:
+        check_english(plain(result.source[:MAX_CHARACTERS]).text)
         raise Unsatisfiable(result.reason)
     return result
-
-
-def shortened(texts: Sequence[object], shorten: Shortener) -> list[Compression]:
-    checked = [text for text in texts if isinstance(text, str)]
-    if len(checked) < len(texts):
-        odd = next(text for text in texts if not isinstance(text, str))
-        raise InputError(f"expected a sentence as a string, not {type(odd).__name__}")
-    results = iter(shorten(parse_lines([text for text in checked if len(text) <= MAX_CHARACTERS])))
-    too_long = f"a sentence may have {MAX_CHARACTERS:,} characters; for a document, use summarize"
-    return [next(results) if len(t) <= MAX_CHARACTERS else Compression(t, t, [], reason=too_long) for t in checked]

@@ -2,27 +2,26 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from gengine.compression.guards import Guards
-from gengine.compression.measures import Measures, needs_more
+from gengine.compression.guards.guards import Guards
+from gengine.compression.keeping import notes_on, tokens_to_keep
+from gengine.compression.measures import Measures
 from gengine.compression.outline import Outline, outline_of
 from gengine.compression.printing import printed
 from gengine.compression.space import Budget, CompressionSpace, Outlook
 from gengine.compression.spec import FILLING, WEIGHTS, CompressionSpec
-from gengine.lm.compressor.network import IS_ROOT, KEPT, load_compressor
-from gengine.lm.pack import Pack, load_pack
+from gengine.lm.compressor.network import IS_ROOT, KEPT_WITH_HEAD, load_compressor
+from gengine.lm.pack import load_pack
 from gengine.lm.printed import characters_in, folded_words
 from gengine.lm.prunings import CHARACTERS, COLUMNS, WORDS, Forest, Prunings
-from gengine.lm.text import token_texts
 from gengine.lm.trees import Tree
 from gengine.scorers.prunings import Neighbours, PruningFluency, UnitSum, WordGrid
 from gengine.search import Battery, Scorer, Solutions, beam_search
-from gengine.search.arrays import Floats, Ints
+from gengine.search.arrays import Ints
 from gengine.search.parallel import one_blas_thread
 from gengine.settings.values import UNBOUNDED
 
@@ -48,6 +47,9 @@ class Compression:
     """Why nothing sound fits, if so. `text` is then the source."""
     alternatives: list["Compression"] = field(default_factory=list)
     """The next best, if `count` is above 1."""
+    shortest: str | None = None
+    """The shortest sound version, if even that does not fit."""
+    notes: list[str] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -68,13 +70,8 @@ class _Problem(NamedTuple):
     respelled: Mapping[int, str]
 
 
-@lru_cache(maxsize=4)
-def verb_test(pack: Pack) -> Callable[[str], bool]:
-    return lru_cache(maxsize=20_000)(partial(needs_more, pack))
-
-
 class Compressor:
-    """`respell` gives some words another form or none, and leaves off the closing mark, as a headline does."""
+    """`respell` makes a headline: one sentence, with no closing mark, and some words in another form or none."""
 
     def __init__(self, spec: CompressionSpec, respell: Respelling | None = None, filling: float = FILLING) -> None:
         self.spec, self._respell = spec, respell
@@ -99,41 +96,38 @@ class Compressor:
         problems = list(chain.from_iterable(posed.values()))
         for margin in _MARGINS:
             if problems:
-                ceilings = np.array([limits[problem.sentence] for problem in problems]) - [0, margin]
+                openings = [_size(problem.outline.tree.opening) for problem in problems]
+                ceilings = np.array([limits[problem.sentence] for problem in problems]) - openings - [0, margin]
+                ceilings = ceilings.clip(min=0)
                 problems = self._search(measures, problems, ceilings, limits, found)
-        return [
+        results = (
             replace(best[0], alternatives=best[1:]) if best else self._last_resort(tree, posed.get(at, []), limits[at])
             for at, (tree, best) in enumerate(zip(trees, found, strict=True))
-        ]
+        )
+        if not self.spec.keep:
+            return list(results)
+        return [replace(result, notes=notes_on(self.spec.keep, tree)) for result, tree in zip(results, trees, strict=True)]
 
     def _problems(self, measures: Measures, at: int) -> Iterator[_Problem]:
-        tree, odds = measures.trees[at], measures.log_odds[measures.starts[at] : measures.starts[at + 1]]
-        guards, keep = Guards(tree, verb_test(self._pack), self.spec.guards), self._tokens_to_keep(tree, odds)
-        own, *others = guards.roots()
+        tree, odds = measures.trees[at], measures.odds_of(at)
+        guards = Guards(tree, odds[:, KEPT_WITH_HEAD].tolist(), self.spec.guards)
+        keep = tokens_to_keep(self.spec.keep, tree, odds)
+        others = [root for root, _ in tree.sentences if root != guards.main]
+        if self._respell and guards.needed:
+            return
+        # With no budget to meet, a text keeps each of its sentences.
+        whole = [] if self._respell or self.spec.has_budget else others
         free = not (self.spec.has_budget or keep or self.spec.query or self.spec.count > 1)
+        own, *lifted = guards.roots()
+        lifted = sorted(lifted, key=lambda root: -odds[root.clause, IS_ROOT])[: _MOST_ROOTS - 1]
         best = -np.inf
-        for root in sorted(
-            [own, *sorted(others, key=lambda root: -odds[root, IS_ROOT])[: _MOST_ROOTS - 1]],
-            key=lambda root: -odds[root, IS_ROOT],
-        ):
-            if free and odds[root, IS_ROOT] < best - _UNLIKELY_ROOT:
+        for root in sorted([own, *lifted], key=lambda root: -odds[root.clause, IS_ROOT]):
+            if free and odds[root.clause, IS_ROOT] < best - _UNLIKELY_ROOT:
                 return
-            if outline := outline_of(guards, root, keep, dangling=not self.spec.guards):
-                best = max(best, odds[root, IS_ROOT])
+            if outline := outline_of(guards, root, keep + whole, others if self._respell else ()):
+                best = max(best, odds[root.clause, IS_ROOT])
                 changes = self._respell(outline) if self._respell else {}
                 yield _Problem(at, outline, {token: text for token, text in changes.items() if token not in keep})
-
-    def _tokens_to_keep(self, tree: Tree, odds: Floats) -> list[int]:
-        """For each entry that the sentence has, its place that is likeliest to stay, with its capitals if any."""
-        keep: list[int] = []
-        for entry in self.spec.keep:
-            typed = token_texts(entry)
-            words, size = token_texts(entry.lower().replace("’", "'")), len(typed)
-            places = [at for at in range(len(tree)) if tree.words[at : at + size] == words]
-            exact = [at for at in places if [span.text for span in tree.spans[at : at + size]] == typed]
-            if (start := max(exact or places, key=lambda at: odds[at, KEPT], default=None)) is not None:
-                keep += [at for at in range(start, start + size) if tree.is_word[at]]
-        return keep
 
     def _search(
         self,
@@ -188,16 +182,22 @@ class Compressor:
             kept = [at for at, unit in enumerate(outline.unit_of) if unit == len(outline.tops) - 1]
             text = printed(outline, kept, changes, closed=not self._respell)
             options.append(Compression(text, tree.text, [tree.spans[at][1:] for at in kept]))
+        if self._respell and len(tree.sentences) > 1 and not options:
+            return unchanged(tree, "no one sentence of this text can stand for it, so it has no headline")
         least = min(
             options, key=lambda option: (not _fits(option.text, limit), len(option.text)), default=unchanged(tree)
         )
         if _fits(least.text, limit):
             return least
-        sizes = zip(
-            limit, (len(folded_words(least.text)), characters_in(least.text)), ("words", "characters"), strict=True
-        )
+        sizes = zip(limit, _size(least.text), ("words", "characters"), strict=True)
         most, size, what = next(entry for entry in sizes if entry[1] > entry[0])
-        return unchanged(tree, f"nothing sound fits in {most} {what}; the shortest version has {size}")
+        version = ", since no word can safely go" if least.text == tree.text.strip() else f": {least.text}"
+        reason = f"nothing sound fits in {most} {what}; the shortest version has {size}{version}"
+        return replace(unchanged(tree, reason), shortest=least.text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    return len(folded_words(text)), characters_in(text)
 
 
 def _fits(text: str, limit: tuple[int, int]) -> bool:

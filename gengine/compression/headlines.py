@@ -6,9 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import overload
 
-from gengine.compression.api import Shortener, one_or_each
+from gengine.compression.api import one_or_each
 from gengine.compression.compressor import Compression, Compressor
 from gengine.compression.headlinese import headlinese
+from gengine.compression.lines import Shortener
 from gengine.compression.spec import load_compression_spec
 from gengine.errors import SpecError
 from gengine.lm.trees import Tree

@@ -2,7 +2,7 @@
 
 import re
 
-from gengine.compression.cues import NEGATIONS, SUBJECTS
+from gengine.compression.guards.function_words import NEGATIONS, SUBJECTS
 from gengine.compression.outline import Outline
 from gengine.lm.pack import english_morphology
 from gengine.lm.trees import Tree

@@ -9,7 +9,7 @@ import numpy as np
 
 from gengine.compression.outline import Outline
 from gengine.lm.compressor.network import IS_ROOT, KEPT, KEPT_WITH_HEAD, CompressorWeights
-from gengine.lm.grammar import TAG, VERB, usage_id
+from gengine.lm.grammar import TAG
 from gengine.lm.pack import Pack
 from gengine.lm.printed import folded_words
 from gengine.lm.prunings import Forest
@@ -22,14 +22,9 @@ from gengine.search.arrays import Floats, Ints, expand_runs, offsets_of
 _EVEN_CHANCE = 0.42
 # The model did not choose to keep a bound word, so it may not count for much against its unit.
 _LEAST_FOR_A_BOUND_WORD = -1.0
-# In the pack's sixteenths of a nat: a verb that stands alone this much less than most verbs do needs a complement.
-_SELDOM_ALONE = -6
 _RELATED, _AS_GOOD = 0.45, 0.85
-
-
-def needs_more(pack: Pack, verb: str) -> bool:
-    lexemes = (pack.lexeme[word] for word in pack.find(verb))
-    return any(pack.pos[at] == VERB and pack.usage[at, usage_id("verb", "alone")] < _SELDOM_ALONE for at in lexemes)
+# The log odds that one sentence of a text stays with another, where the budget lets it go.
+_FOR_A_SENTENCE = 1.0
 
 
 @dataclass(frozen=True)
@@ -46,7 +41,15 @@ class Measures:
 
     @cached_property
     def log_odds(self) -> Floats:
-        return self.model.log_odds(self.trees).astype(np.float64)
+        """The model learnt from single sentences, so it reads each alone."""
+        odds = self.model.log_odds([part for tree in self.trees for part in tree.apart()]).astype(np.float64)
+        for tree, start in zip(self.trees, self.starts.tolist(), strict=False):
+            if len(tree.sentences) > 1:
+                odds[[start + root for root, _ in tree.sentences], KEPT_WITH_HEAD] = _FOR_A_SENTENCE
+        return odds
+
+    def odds_of(self, tree: int) -> Floats:
+        return self.log_odds[self.starts[tree] : self.starts[tree + 1]]
 
     @cached_property
     def _tokens(self) -> Ints:

@@ -1,27 +1,14 @@
 """A sentence under one choice of root, as a tree of units: words that stay or go together."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gengine.compression.cues import SUBJECTS
-from gengine.compression.guards import Guards, tie
+from gengine.compression.guards.clauses import Root
+from gengine.compression.guards.grammar import tie
+from gengine.compression.guards.guards import Guards
 from gengine.lm.trees import Tree
-
-_THIRD_PERSON = frozenset("it he she they its his her their".split())
-_ORGANISATIONS = frozenset(
-    """inc inc. corp corp. co co. ltd ltd. plc llc ag sa nv group company corporation firm bank ministry government
-    agency council department airlines airways holdings industries systems technologies international commission board
-    association union university institute motors maker retailer""".split()
-)
-_IMPERSONAL = frozenset("seem seems seemed appear appears appeared take takes took happened rain rains rained".split())
-# If `it` does one of these, the name before it is a firm's.
-_BUSINESS = re.compile(
-    "acquir|buy|bought|purchas|sell|sold|launch|agree|appoint|sign|expect|plan|complet|receiv|file|hir|invest|offer|"
-    "intend|lay|laid|partner|enter|name|elect|won|award|post|earn|issu|withdr|suspend|cancel|decid|approv|obtain|recall"
-)
 
 
 @dataclass(frozen=True)
@@ -39,11 +26,13 @@ class Outline:
     """The quotes and brackets that are printed if the words between them are."""
 
 
-def outline_of(guards: Guards, root: int, keep: Sequence[int] = (), dangling: bool = False) -> Outline | None:
-    """None if the tokens to `keep` cannot be. Unless `dangling`, also if `he` or `it` would lose whom it means."""
-    tree, heads, bound = guards.tree, list(guards.heads), list(guards.bound)
-    if tree.heads[root] >= 0 and not _lift(tree, root, heads, dangling):
-        return None
+def outline_of(guards: Guards, start: Root, keep: Sequence[int] = (), without: Sequence[int] = ()) -> Outline | None:
+    """None if the tokens to `keep` cannot be, or if a quotation would be split. The phrases `without` are left out."""
+    tree, heads, bound, root = guards.tree, list(guards.heads), list(guards.bound), start.clause
+    if root != guards.main:
+        _lift(guards, start, heads)
+    for at in without:
+        heads[at] = -1
     inside = set(order := _preorder(heads, guards.words, root))
     pairs = []
     for opening, closing in guards.pairs:
@@ -82,28 +71,11 @@ def _preorder(heads: list[int], words: list[int], root: int) -> list[int]:
     return order
 
 
-def _lift(tree: Tree, root: int, heads: list[int], dangling: bool) -> bool:
-    """Cut a clause loose from its `that` or `and`. `Acme Inc. said it will close` becomes `Acme Inc. will close`."""
+def _lift(guards: Guards, start: Root, heads: list[int]) -> None:
+    """Cut a clause loose from its `that` or `and`, and put its speaker in place of `it`."""
+    tree, root = guards.tree, start.clause
     for at in tree.children[root]:
         if tree.relations[at] in ("mark", "cc") and at < root and heads[at] == root and at not in heads:
             heads[at] = -1
-    own, speaker = tree.child(root, *SUBJECTS), tree.child(tree.heads[root], *SUBJECTS)
-    if own is None or speaker is None or tree.words[tree.reach[0][own]] not in _THIRD_PERSON:
-        return True
-    if _speaks_of_itself(tree, speaker, own, root):
-        heads[own], heads[speaker] = -1, root
-        return True
-    return dangling or speaker > own or tree.tags[speaker] == "PRP"
-
-
-def _speaks_of_itself(tree: Tree, speaker: int, pronoun: int, verb: int) -> bool:
-    if tree.words[pronoun] != "it" or not speaker < pronoun < verb or tree.relations[verb] != "ccomp":
-        return False
-    acts = tree.tags[verb][0] == "V" and tree.words[verb] not in _IMPERSONAL and tree.relations[pronoun] == "nsubj"
-    opens = all(tree.relations[at] in ("mark", "punct") for at in tree.children[verb] if at < pronoun)
-    is_a_firm = any(tree.words[at] in _ORGANISATIONS for at in (speaker, *tree.children[speaker]))
-    is_a_firm = is_a_firm or (
-        tree.tags[speaker][:3] == "NNP"
-        and bool(_BUSINESS.match(tree.words[verb]) or tree.words[tree.heads[verb]].startswith("announc"))
-    )
-    return acts and opens and is_a_firm and tree.tags[speaker] != "NNS" and "'" not in tree.words[pronoun + 1]
+    if start.speaker is not None and (pronoun := guards.syntax.subject(root)) is not None:
+        heads[pronoun], heads[start.speaker] = -1, root

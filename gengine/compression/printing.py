@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from gengine.compression.cues import ATTRIBUTIONS, SUBJECTS
+from gengine.compression.guards.function_words import SUBJECTS
 from gengine.compression.outline import Outline
 from gengine.lm.pack import english_pronouncer
 from gengine.lm.phonetics import is_vowel
@@ -28,7 +28,7 @@ def printed(outline: Outline, kept: Sequence[int], respelled: Mapping[int, str],
     # A quotation that closes the line keeps no comma of its own.
     tokens = [at for at in tokens if at < shown[-1] or tree.words[at] not in _PAUSES]
 
-    pieces, opens = [], _is_capitalised(tree)
+    pieces, opens = [tree.opening], _is_capitalised(tree)
     for place, at in enumerate(tokens):
         text = respelled.get(at, tree.spans[at].text)
         following = tokens[place + 1] if place + 1 < len(tokens) else None
@@ -130,7 +130,7 @@ class _Pauses:
         verb = tree.heads[phrase] if tree.relations[phrase] in SUBJECTS else phrase
         subject = tree.child(verb, *SUBJECTS)
         has_its_claim = any(at > verb and tree.relations[at] == "ccomp" for at in tree.children[verb])
-        is_a_report = tree.words[verb] in ATTRIBUTIONS
+        is_a_report = tree.relations[verb] == "parataxis" or tree.child(verb, "ccomp") is not None
         opens = subject is not None and tree.reach[0][subject] == tree.reach[0][phrase]
         return is_a_report and opens and not has_its_claim and verb in self._present
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gengine.compression.compressor import verb_test
-from gengine.compression.guards import Guards
+from gengine.compression.guards.guards import Guards
 from gengine.compression.measures import Measures
 from gengine.compression.outline import Outline, outline_of
 from gengine.compression.printing import printed
@@ -52,13 +51,13 @@ class _Sentence:
 
 def cuttable(sentences: Sequence[str], tight: bool) -> list[_Sentence]:
     """For a `tight` budget, a sentence may lose all that the guards allow, even its main clause."""
-    pack, trees, outlines = load_pack(), parse_lines(sentences), []
-    measures = Measures(trees, load_compressor(), pack)
-    for tree, start in zip(trees, measures.starts.tolist(), strict=False):
-        guards = Guards(tree, verb_test(pack))
-        frame = measures.log_odds[start : start + len(tree), KEPT_WITH_HEAD] > _SURELY_KEPT
-        for at in () if tight else np.flatnonzero(frame).tolist():
-            guards.bound[at] = True
+    trees, outlines = parse_lines(sentences), []
+    measures = Measures(trees, load_compressor(), load_pack())
+    for at, tree in enumerate(trees):
+        odds = measures.odds_of(at)[:, KEPT_WITH_HEAD]
+        guards = Guards(tree, odds.tolist())
+        for token in () if tight else np.flatnonzero(odds > _SURELY_KEPT).tolist():
+            guards.bound[token] = True
         options = (outline_of(guards, root) for root in guards.roots()[: None if tight else 1])
         outlines.append(min(filter(None, options), key=lambda one: one.unit_of.count(len(one.tops) - 1)))
     forest, _ = measures.forest(outlines, np.arange(len(trees)))

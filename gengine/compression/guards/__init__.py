@@ -1,0 +1,1 @@
+"""What may be cut, so that a compression stays grammatical and makes the same claim. A cut needs a licence."""

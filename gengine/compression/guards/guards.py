@@ -1,0 +1,72 @@
+"""The guards of one line. A bound word stays as long as its head does."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from gengine.compression.guards import grammar
+from gengine.compression.guards.clauses import Root, any_clauses, asserted_clauses
+from gengine.compression.guards.licences import describes_a_name, licence
+from gengine.compression.guards.scopes import scopes_of
+from gengine.compression.guards.sentences import main_sentence, needed_sentences
+from gengine.compression.guards.syntax import Syntax
+from gengine.compression.guards.vetoes import in_doubt, is_vetoed
+from gengine.lm.trees import Tree
+
+
+class Guards:
+    def __init__(self, tree: Tree, odds: Sequence[float], meaning: bool = True) -> None:
+        """`odds` are the compressor's, that each word stays with its head. Without `meaning`, only grammar is guarded."""
+        self.tree, self.syntax, self._meaning = tree, Syntax(tree), meaning
+        self.words = self.syntax.words
+        self.heads = list(tree.heads)
+        """The tree's own, except where a phrase must go with another, and that sentences hang from the main one."""
+        self.pairs = list(grammar.paired_marks(tree))
+        self.bound = self._unlicensed(odds) if meaning else self._required()
+        self.main = main_sentence(self.syntax) if len(tree.sentences) > 1 else tree.sentences[0].root
+        self.needed = needed_sentences(self.syntax, self.main) if meaning and len(tree.sentences) > 1 else []
+        """The roots of the other sentences without which the main one would mislead."""
+        for root, _ in tree.sentences:
+            self.heads[root], self.bound[root] = -1 if root == self.main else self.main, root in self.needed
+        ties = grammar.parts_of_one_word(self.syntax)
+        for pair in chain(ties, grammar.runs_of_numbers(self.syntax)) if meaning else ties:
+            grammar.tie(self.heads, self.bound, *pair)
+
+    def _required(self) -> list[bool]:
+        tree = self.tree
+        bound = [tree.is_word[at] and grammar.is_required(self.syntax, at) for at in range(len(tree))]
+        # The middle of a list hangs from its end, which has the `and`.
+        for head in {tree.heads[at] for at in self.words if tree.relations[at] == "conj"}:
+            *middle, last = (at for at in tree.children[head] if tree.relations[at] == "conj")
+            for at in middle if tree.child(last, "cc") is not None else ():
+                if tree.child(at, "cc") is None and self.syntax.subject(at) is None:
+                    self.heads[at], bound[at] = last, bound[at] or bound[last]
+        return bound
+
+    def _unlicensed(self, odds: Sequence[float]) -> list[bool]:
+        tree, syntax, scopes = self.tree, self.syntax, scopes_of(self.syntax)
+        needs = {at: need for at in self.words if tree.heads[at] >= 0 and (need := licence(syntax, at)) is not None}
+        licensed = [False] * len(tree)
+        for at, need in needs.items():
+            licensed[at] = not need & ~scopes[tree.heads[at]] and not is_vetoed(syntax, at, need, odds[at])
+        for at in list(in_doubt(syntax, licensed, scopes, needs)):
+            licensed[at] = False
+        for at in (at for at in needs if licensed[at]):
+            if describes_a_name(syntax, at):
+                self._gather_description(at, licensed)
+            elif (rival := tree.rival_heads.get(at)) is not None and tree.heads[at] in tree.above(rival):
+                # It may belong to the lower phrase, and must not outlast it.
+                self.heads[at] = rival if tree.is_word[rival] and rival < at else tree.heads[at]
+        return [not free for free in licensed]
+
+    def _gather_description(self, noun: int, licensed: list[bool]) -> None:
+        """All that stands before `director` in `the French film director Ann Lee` goes with it."""
+        tree = self.tree
+        for at in tree.children[tree.heads[noun]]:
+            if at < noun and tree.relations[at] in ("det", "amod", "compound", "nmod:desc", "nmod:poss", "nummod"):
+                self.heads[at], licensed[at] = noun, False
+
+    def roots(self) -> list[Root]:
+        """The main sentence's own root, and each clause that may stand in its place."""
+        if len(self.tree.sentences) > 1:
+            return [Root(self.main)]
+        return [Root(self.main), *(asserted_clauses if self._meaning else any_clauses)(self.syntax, self.main)]

@@ -1,0 +1,168 @@
+"""The phrases that may go, each by the scope that it needs. Whatever is not named here stays."""
+
+from gengine.compression.guards import function_words as closed
+from gengine.compression.guards.scopes import Scope
+from gengine.compression.guards.syntax import Kind, Syntax
+
+ASIDE = Scope.CLOSED
+"""An aside makes a claim of its own, so it needs no scope."""
+
+
+def licence(syntax: Syntax, at: int) -> Scope | None:
+    """What the scope of a phrase's head must allow for the phrase to go; None if it never may."""
+    tree = syntax.tree
+    relation = tree.relations[at].partition(":")[0]
+    if syntax.is_bracketed(at):
+        return ASIDE if _is_an_abbreviation(syntax, at) else Scope.DAY
+    if tree.relations[at] == "nmod:desc" or relation == "compound":
+        return ASIDE if describes_a_name(syntax, at) else None
+    rule = _RULES.get(relation)
+    return rule(syntax, at) if rule else None
+
+
+def _is_an_abbreviation(syntax: Syntax, at: int) -> bool:
+    span = syntax.span(at)
+    text = "".join(syntax.tree.spans[n].text for n in span)
+    return syntax.is_a_name(syntax.tree.heads[at]) and text.isupper() and len(span) <= 3
+
+
+def describes_a_name(syntax: Syntax, at: int) -> bool:
+    """As `film director` does in `film director Ann Lee`."""
+    tree = syntax.tree
+    name = tree.heads[at]
+    if name != at + 1 or not syntax.is_a_name(name) or not tree.spans[name].text[0].isupper():
+        return False
+    if tree.relations[at] == "nmod:desc" and tree.child(name, "flat") is not None:
+        return syntax.is_a_name(name + 1) and not tree.spans[name + 1].text.isupper()
+    return tree.tags[at] in ("NN", "NNS") and tree.spans[at].text.islower()
+
+
+def _apposition(syntax: Syntax, at: int) -> Scope | None:
+    tree = syntax.tree
+    head, after = tree.heads[at], syntax.span(at).stop
+    # `Ann Lee, Bo Chan and Cy Dunn` is a list, and `Paris, Texas` one name.
+    in_a_list = tree.child(head, "conj") is not None or (syntax.is_a_name(at) and tree.child(at, "conj") is not None)
+    is_closed = after == len(tree) or not tree.is_word[after]
+    if not syntax.is_set_off(at) or at < head or in_a_list or not is_closed or tree.tags[head][0] != "N":
+        return None
+    if syntax.is_a_time(head):
+        return Scope.DAY
+    if syntax.is_a_name(head):
+        return Scope.SETTING if syntax.is_a_name(at) and tree.child(at, "det", "nmod:poss") is None else ASIDE
+    return ASIDE if syntax.is_a_name(at) else Scope.DETAIL
+
+
+def _clause_on_a_noun(syntax: Syntax, at: int) -> Scope | None:
+    tree = syntax.tree
+    head, first = tree.heads[at], tree.reach[0][at]
+    is_relative = any(tree.tags[n][0] == "W" and tree.words[n] != "that" for n in range(first, min(first + 3, at + 1)))
+    if syntax.is_set_off(at):
+        if is_relative:
+            # A rule inside a rule is one more of its terms.
+            return Scope.DAY if any(tree.tags[n] == "MD" for n in tree.children[at]) else ASIDE
+        return None if syntax.marker(at) else ASIDE if syntax.is_a_name(head) else Scope.DETAIL
+    # `a man who lives nearby` is a man, but `the man` is nobody without his clause, nor `a plan` without its aim.
+    is_introduced = tree.words[tree.reach[0][head]] != "the" and tree.tags[head] in ("NN", "NNS")
+    return Scope.DETAIL if is_introduced and not syntax.marker(at) else None
+
+
+def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
+    tree, marker = syntax.tree, syntax.marker(at)
+    if tree.relations[at] == "advcl:relcl":
+        return ASIDE if syntax.is_set_off(at) else None
+    if marker in closed.WHY:
+        # Without a verb of its own, `as` gives a role or a manner: `as planned`.
+        return None if marker == "as" and syntax.subject(at) is None else Scope.CAUSE
+    if marker == "to" or marker == "in":
+        return Scope.DETAIL
+    if marker in closed.SUBORDINATORS:
+        # `while` before a whole clause is a contrast, and `when` after a progressive brings the news.
+        is_a_contrast = marker == "while" and syntax.subject(at) is not None
+        return None if is_a_contrast or tree.tags[tree.heads[at]] == "VBG" else Scope.DETAIL
+    is_a_supplement = not marker and tree.tags[at] in ("VBG", "VBN") and syntax.kind(at) is Kind.UNTENSED
+    return Scope.CAUSE if is_a_supplement and syntax.is_set_off(at) else None
+
+
+def _phrase(syntax: Syntax, at: int) -> Scope | None:
+    """A prepositional phrase, or a noun used as an adverb."""
+    tree, marker = syntax.tree, syntax.marker(at)
+    head = tree.heads[at]
+    if tree.relations[at] == "nmod:poss" or tree.tags[head] in ("CD", "$") or _ends_a_range(syntax, at):
+        return None
+    if marker in closed.EXAMPLES and syntax.is_set_off(at):
+        return ASIDE if tree.tags[head] == "NNS" else Scope.DETAIL
+    if marker in closed.WHEN and syntax.is_a_day(at):
+        return Scope.DAY
+    if marker in closed.WHY and marker != "as":
+        return Scope.CAUSE
+    if marker in closed.WHERE_OR_WHEN and syntax.is_a_time(at):
+        # `three times a day` and `20 minutes later` are measures.
+        is_a_measure = tree.child(at, "nummod") is not None or tree.words[tree.reach[0][at]] in ("a", "an")
+        return None if is_a_measure and not marker else Scope.SETTING
+    if not marker:
+        return None
+    is_particular = syntax.is_a_name(at) or (tree.tags[at] == "NN" and tree.child(at, "det", "nmod:poss") is not None)
+    if marker in closed.WHERE_OR_WHEN and is_particular:
+        return Scope.SETTING
+    is_neutral = marker in closed.HOW or (marker in closed.WHERE_OR_WHEN and tree.tags[at] != "NNS")
+    return Scope.DETAIL if is_neutral else None
+
+
+def _ends_a_range(syntax: Syntax, at: int) -> bool:
+    """`from 9 to 5` stays or goes as a whole, and the parse seldom shows that."""
+    if syntax.marker(at) not in ("from", "to"):
+        return False
+    words = syntax.tree.words
+    return "from" in words and "to" in words[words.index("from") :]
+
+
+def _adverb(syntax: Syntax, at: int) -> Scope | None:
+    tree = syntax.tree
+    word, head = tree.words[at], tree.heads[at]
+    if word in closed.DAYS:
+        return Scope.DAY
+    # `not very good` is not `not good`, and `very few` are not `few`.
+    is_governed = any(other in closed.NEGATIONS for other in tree.words[max(at - 3, 0) : at + 2])
+    if word not in closed.DISCOURSE or is_governed or len(syntax.span(at)) > 1:
+        return Scope.SETTING if word in ("recently", "ago", "earlier", "here") else None
+    is_of_degree = not syntax.is_a_predicate(head) or (head == at + 1 and tree.tags[head][0] == "J")
+    return Scope.DETAIL if is_of_degree and word not in ("really", "absolutely", "truly") else ASIDE
+
+
+def _adjective(syntax: Syntax, at: int) -> Scope | None:
+    tree = syntax.tree
+    head = tree.heads[at]
+    if syntax.is_a_name(head) or tree.tags[at] != "JJ" or at > head or tree.child(head, "det", "nummod", "nmod:poss") is None:
+        return None
+    return Scope.DETAIL if syntax.facts[at].is_intersective or tree.words[at].endswith("-year-old") else None
+
+
+def _conjunct(syntax: Syntax, at: int) -> Scope | None:
+    """The last of several events. Part of a list of things would pass for all of it."""
+    tree = syntax.tree
+    joiner, head = tree.child(at, "cc"), tree.heads[at]
+    conjuncts = [child for child in tree.children[head] if tree.relations[child] == "conj"]
+    if joiner is None or tree.words[joiner] != "and" or len(conjuncts) > 1 or tree.child(head, "cc:preconj") is not None:
+        return None
+    shares_an_object = tree.child(head, "obj", "obl", "xcomp", "ccomp", "aux:pass") is None and at - head <= 2
+    are_clauses = syntax.is_a_predicate(at) and syntax.is_a_predicate(head) and syntax.kind(head) is not Kind.UNTENSED
+    return Scope.DETAIL if are_clauses and not shares_an_object else None
+
+
+def _opening_word(syntax: Syntax, at: int) -> Scope | None:
+    tree = syntax.tree
+    return ASIDE if tree.heads[tree.heads[at]] < 0 and at < tree.heads[at] and tree.words[at] in ("and", "well", "oh") else None
+
+
+_RULES = {
+    "appos": _apposition,
+    "acl": _clause_on_a_noun,
+    "advcl": _adverbial_clause,
+    "obl": _phrase,
+    "nmod": _phrase,
+    "advmod": _adverb,
+    "amod": _adjective,
+    "conj": _conjunct,
+    "cc": _opening_word,
+    "discourse": _opening_word,
+}
