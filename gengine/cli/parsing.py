@@ -11,8 +11,9 @@ from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.models import print_figures, some, training
 from gengine.lm.conllu import Sentence, format_conllu, read_conllu
 from gengine.lm.files import read_lines
-from gengine.lm.parser.model import load_parser
+from gengine.lm.parser.model import load_parser, load_transition_parser
 from gengine.lm.parser.training import EPOCHS, evaluate_parser, train_parser
+from gengine.lm.store import ENGLISH
 from gengine.search.parallel import parallel_map
 from gengine.settings.cells import printable
 
@@ -59,7 +60,7 @@ def train(arguments: Namespace) -> int:
     from gengine.lm.build.word_classes import induce_word_classes
 
     with training(arguments, "parser", "parse") as (progress, tables):
-        trees, english = _trees(arguments.data), load_parser()
+        trees, english = _trees(arguments.data), load_transition_parser(ENGLISH)
         classes = induce_word_classes(read_lines(arguments.raw)) if arguments.raw else english.classes
         parser = train_parser(trees, classes, english.morphology, epochs=arguments.epochs or EPOCHS, progress=progress)
         tables += parser.tables()

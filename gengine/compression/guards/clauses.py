@@ -71,7 +71,7 @@ def _is_an_undertaking(syntax: Syntax, at: int) -> bool:
     speaker = syntax.subject(verb)
     if speaker is None or not syntax.is_a_name(speaker) or syntax.kind(verb) is Kind.RULE:
         return False
-    if syntax.qualifies(range(tree.reach[0][at], at + 1)) or syntax.kind(at) is Kind.RULE:
+    if syntax.qualifies(range(tree.reach[0][at], at + 1)) or syntax.kind(at) in (Kind.RULE, Kind.STATE):
         return False
     is_a_firm = any(tree.words[n] in closed.LEGAL_FORMS for n in syntax.span(speaker))
     promises = is_a_firm and syntax.facts[verb].lemma == "say" and tree.words[at - 1] == "will"

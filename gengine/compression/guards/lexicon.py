@@ -26,7 +26,7 @@ _PROTOTYPES = {
     },
     "ordinary": {
         VERB: "say announce admit claim accuse arrest convict sentence resign approve provide continue decide help launch",
-        NOUN: "agreement legislation penalty problem news abuse fraud",
+        NOUN: "agreement legislation penalty problem news abuse fraud history",
         ADJECTIVE: "difficult stupid guilty annual available",
         ADVERB: "quickly",
     },

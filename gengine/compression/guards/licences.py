@@ -30,7 +30,7 @@ def describes_a_name(syntax: Syntax, at: int) -> bool:
     """As `film director` does in `film director Ann Lee`."""
     tree = syntax.tree
     name = tree.heads[at]
-    if name != at + 1 or not syntax.is_a_name(name) or not tree.spans[name].text[0].isupper():
+    if name != at + 1 or not syntax.is_a_name(name) or syntax.is_a_time(name) or not tree.spans[name].text[0].isupper():
         return False
     if tree.relations[at] == "nmod:desc" and tree.child(name, "flat") is not None:
         return syntax.is_a_name(name + 1) and not tree.spans[name + 1].text.isupper()
@@ -41,7 +41,8 @@ def _apposition(syntax: Syntax, at: int) -> Scope | None:
     tree = syntax.tree
     head, after = tree.heads[at], syntax.span(at).stop
     # `Ann Lee, Bo Chan and Cy Dunn` is a list, and `Paris, Texas` one name.
-    in_a_list = tree.child(head, "conj") is not None or (syntax.is_a_name(at) and tree.child(at, "conj") is not None)
+    is_followed = any(tree.relations[n] in ("conj", "appos") for n in tree.children[head] if n > at)
+    in_a_list = is_followed or (syntax.is_a_name(at) == syntax.is_a_name(head) and tree.child(at, "conj") is not None)
     is_closed = after == len(tree) or not tree.is_word[after]
     if not syntax.is_set_off(at) or at < head or in_a_list or not is_closed or tree.tags[head][0] != "N":
         return None
@@ -59,7 +60,7 @@ def _clause_on_a_noun(syntax: Syntax, at: int) -> Scope | None:
     if syntax.is_set_off(at):
         if is_relative:
             # A rule inside a rule is one more of its terms.
-            return Scope.DAY if any(tree.tags[n] == "MD" for n in tree.children[at]) else ASIDE
+            return Scope.CIRCUMSTANCE if any(tree.tags[n] == "MD" for n in tree.children[at]) else ASIDE
         return None if syntax.marker(at) else ASIDE if syntax.is_a_name(head) else Scope.DETAIL
     # `a man who lives nearby` is a man, but `the man` is nobody without his clause, nor `a plan` without its aim.
     is_introduced = tree.words[tree.reach[0][head]] != "the" and tree.tags[head] in ("NN", "NNS")
@@ -70,17 +71,24 @@ def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
     tree, marker = syntax.tree, syntax.marker(at)
     if tree.relations[at] == "advcl:relcl":
         return ASIDE if syntax.is_set_off(at) else None
+    is_tensed = syntax.subject(at) is not None and syntax.kind(at) is not Kind.UNTENSED
+    if is_tensed and (marker == "because" or (marker in ("as", "since") and syntax.is_set_off(at) and at > tree.heads[at])):
+        return Scope.REASON
+    if marker == "after" and is_tensed and tree.tags[at] in ("VBD", "VBN") and syntax.kind(at) is Kind.EVENT:
+        return Scope.REASON
     if marker in closed.WHY:
-        # Without a verb of its own, `as` gives a role or a manner: `as planned`.
-        return None if marker == "as" and syntax.subject(at) is None else Scope.CAUSE
-    if marker == "to" or marker == "in":
+        # Without a subject, `as` gives a role or a source: `as reported`.
+        return None if marker == "as" and not is_tensed else Scope.CIRCUMSTANCE
+    if marker in ("to", "in", "despite"):
+        return Scope.CIRCUMSTANCE
+    if marker in ("for", "with", "so"):
         return Scope.DETAIL
     if marker in closed.SUBORDINATORS:
         # `while` before a whole clause is a contrast, and `when` after a progressive brings the news.
         is_a_contrast = marker == "while" and syntax.subject(at) is not None
         return None if is_a_contrast or tree.tags[tree.heads[at]] == "VBG" else Scope.DETAIL
     is_a_supplement = not marker and tree.tags[at] in ("VBG", "VBN") and syntax.kind(at) is Kind.UNTENSED
-    return Scope.CAUSE if is_a_supplement and syntax.is_set_off(at) else None
+    return Scope.CIRCUMSTANCE if is_a_supplement and syntax.is_set_off(at) else None
 
 
 def _phrase(syntax: Syntax, at: int) -> Scope | None:
@@ -93,8 +101,8 @@ def _phrase(syntax: Syntax, at: int) -> Scope | None:
         return ASIDE if tree.tags[head] == "NNS" else Scope.DETAIL
     if marker in closed.WHEN and syntax.is_a_day(at):
         return Scope.DAY
-    if marker in closed.WHY and marker != "as":
-        return Scope.CAUSE
+    if marker in closed.WHY or marker == "despite":
+        return Scope.CIRCUMSTANCE if marker != "as" or tree.words[at] in ("part", "result") else Scope.DETAIL
     if marker in closed.WHERE_OR_WHEN and syntax.is_a_time(at):
         # `three times a day` and `20 minutes later` are measures.
         is_a_measure = tree.child(at, "nummod") is not None or tree.words[tree.reach[0][at]] in ("a", "an")
@@ -104,8 +112,9 @@ def _phrase(syntax: Syntax, at: int) -> Scope | None:
     is_particular = syntax.is_a_name(at) or (tree.tags[at] == "NN" and tree.child(at, "det", "nmod:poss") is not None)
     if marker in closed.WHERE_OR_WHEN and is_particular:
         return Scope.SETTING
-    is_neutral = marker in closed.HOW or (marker in closed.WHERE_OR_WHEN and tree.tags[at] != "NNS")
-    return Scope.DETAIL if is_neutral else None
+    # `in older patients` says of whom a claim holds.
+    is_a_class = marker == "in" and tree.tags[at] == "NNS"
+    return Scope.DETAIL if (marker in closed.HOW or marker in closed.WHERE_OR_WHEN) and not is_a_class else None
 
 
 def _ends_a_range(syntax: Syntax, at: int) -> bool:
@@ -132,7 +141,7 @@ def _adverb(syntax: Syntax, at: int) -> Scope | None:
 def _adjective(syntax: Syntax, at: int) -> Scope | None:
     tree = syntax.tree
     head = tree.heads[at]
-    if syntax.is_a_name(head) or tree.tags[at] != "JJ" or at > head or tree.child(head, "det", "nummod", "nmod:poss") is None:
+    if syntax.is_a_name(head) or tree.tags[at] != "JJ" or at > head:
         return None
     return Scope.DETAIL if syntax.facts[at].is_intersective or tree.words[at].endswith("-year-old") else None
 
@@ -146,12 +155,21 @@ def _conjunct(syntax: Syntax, at: int) -> Scope | None:
         return None
     shares_an_object = tree.child(head, "obj", "obl", "xcomp", "ccomp", "aux:pass") is None and at - head <= 2
     are_clauses = syntax.is_a_predicate(at) and syntax.is_a_predicate(head) and syntax.kind(head) is not Kind.UNTENSED
-    return Scope.DETAIL if are_clauses and not shares_an_object else None
+    if not are_clauses or shares_an_object:
+        return None
+    return Scope.CIRCUMSTANCE if syntax.subject(at) is not None else Scope.DETAIL
+
+
+def _complementizer(syntax: Syntax, at: int) -> Scope | None:
+    """The `that` of `said that it`."""
+    tree = syntax.tree
+    is_after_its_verb = at > 0 and tree.heads[tree.heads[at]] == at - 1 and syntax.facts[at - 1].lemma in closed.SAYING
+    return ASIDE if tree.words[at] == "that" and is_after_its_verb and tree.tags[at + 1] in ("PRP", "DT", "NNP") else None
 
 
 def _opening_word(syntax: Syntax, at: int) -> Scope | None:
     tree = syntax.tree
-    return ASIDE if tree.heads[tree.heads[at]] < 0 and at < tree.heads[at] and tree.words[at] in ("and", "well", "oh") else None
+    return ASIDE if at == syntax.words[0] and tree.words[at] in ("and", "well", "oh") else None
 
 
 _RULES = {
@@ -163,6 +181,7 @@ _RULES = {
     "advmod": _adverb,
     "amod": _adjective,
     "conj": _conjunct,
+    "mark": _complementizer,
     "cc": _opening_word,
     "discourse": _opening_word,
 }

@@ -14,13 +14,16 @@ class Scope(IntFlag):
     """The kinds of modifier that may go. An aside may go anywhere."""
 
     CLOSED = 0
-    DAY = 1
-    CAUSE = 2
-    SETTING = 4
+    REASON = 1
+    """A clause with a truth of its own, which says why."""
+    CIRCUMSTANCE = 2
+    """What led to an event, came with it or followed it."""
+    DAY = 4
+    SETTING = 8
     """A place, or a time other than the day."""
-    DETAIL = 8
-    OCCASION = DAY | CAUSE
-    OPEN = DAY | CAUSE | SETTING | DETAIL
+    DETAIL = 16
+    OCCASION = REASON | CIRCUMSTANCE | DAY
+    OPEN = OCCASION | SETTING | DETAIL
 
 
 _ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "iobj", "obl:agent")
@@ -44,6 +47,8 @@ def _from_above(syntax: Syntax, at: int, given: list[Scope], scopes: list[Scope]
     head, relation = tree.heads[at], tree.relations[at]
     if head < 0 or relation == "sentence":
         return Scope.CLOSED if "?" in tree.words else Scope.OPEN
+    if syntax.marker(at) == "according":
+        return Scope.OPEN
     if syntax.marker(at) not in _NEUTRAL_MARKERS:
         return Scope.CLOSED
     if relation in ("ccomp", "parataxis"):
@@ -51,15 +56,15 @@ def _from_above(syntax: Syntax, at: int, given: list[Scope], scopes: list[Scope]
         is_a_report = syntax.facts[head].lemma in closed.SAYING or syntax.facts[at].lemma in closed.SAYING
         return given[head] if is_a_report and not _has_an_operator(syntax, head) else Scope.CLOSED
     if relation == "acl:relcl" and syntax.is_set_off(at):
-        return Scope.OPEN if syntax.kind(at) is Kind.EVENT else Scope.CLOSED
+        return Scope.OPEN
     if relation == "conj":
         joiner = tree.child(at, "cc")
         if joiner is not None and tree.words[joiner] not in ("and", "&"):
             return Scope.CLOSED
         return given[head] if syntax.subject(at) is not None else scopes[head]
     if relation == "xcomp" or (relation in ("advcl", "acl") and tree.tags[at] == "VB"):
-        # What is meant to happen has not happened, so it has no cause yet and its details are its terms.
-        return scopes[head] & (Scope.DAY | Scope.SETTING)
+        # What is meant to happen has not happened, so its details are its terms.
+        return scopes[head] & ~Scope.DETAIL
     return scopes[head]
 
 
@@ -82,22 +87,23 @@ def _has_an_operator(syntax: Syntax, at: int) -> bool:
 def _of_a_clause(syntax: Syntax, at: int) -> Scope:
     tree, kind, facts = syntax.tree, syntax.kind(at), syntax.facts[at]
     subject = syntax.subject(at)
-    if kind is Kind.RULE or _has_an_operator(syntax, at):
+    if _has_an_operator(syntax, at):
         return Scope.CLOSED
-    if facts.lemma in closed.SAYING and tree.child(at, "ccomp") is not None:
+    if kind is not Kind.RULE and facts.lemma in closed.SAYING and tree.child(at, "ccomp") is not None:
         return Scope.OPEN
     scope = Scope.OPEN
-    if kind is Kind.PRESENT:
-        # Said of a named party it is news. Said of `tickets` or `you` it is a rule.
-        if subject is None or not syntax.is_a_name(subject):
-            return Scope.CLOSED
-        scope = Scope.DAY | Scope.SETTING
+    if kind not in (Kind.EVENT, Kind.UNTENSED):
+        # Said of a named party, a plan or a state is news. Said of `tickets` or `you`, it is a rule.
+        is_named = subject is not None and any(map(syntax.is_a_name, (subject, *tree.children[subject])))
+        if kind is Kind.RULE or subject is None or not is_named:
+            return Scope.REASON
+        is_a_plan = kind is Kind.PLAN and syntax.is_a_name(subject)
+        scope = Scope.OPEN if is_a_plan else Scope.REASON | Scope.CIRCUMSTANCE
     if facts.undoes or facts.supposes or _is_contrasted(syntax, at) or _is_generic(syntax, at, subject):
         return scope & Scope.OCCASION
-    # An amount or a rank holds only for the place and the period that it is given for.
-    for node in syntax.clause(at):
-        if syntax.ranks(node) or tree.words[node] in ("%", "percent", "cent", "pct") or tree.tags[node] == "$":
-            return scope & Scope.OCCASION
+    # A share or a rank holds only for the place and the period that it is given for.
+    if any(syntax.ranks(node) or tree.words[node] in ("%", "percent", "cent", "pct") for node in syntax.clause(at)):
+        return scope & Scope.OCCASION
     return scope
 
 
@@ -127,5 +133,6 @@ def _of_a_phrase(syntax: Syntax, at: int) -> Scope:
         return Scope.OCCASION
     if tree.tags[at] == "NNS" and tree.child(at, "nummod") is None:
         # Its modifiers say which ones are meant.
-        return Scope.OCCASION if tree.relations[at] in closed.SUBJECTS else Scope.OCCASION | Scope.SETTING
+        is_a_subject = tree.relations[at] in closed.SUBJECTS
+        return Scope.OCCASION if is_a_subject or tree.child(at, "det", "nmod:poss") is not None else Scope.OPEN
     return Scope.OPEN

@@ -14,7 +14,7 @@ def main_sentence(syntax: Syntax) -> int:
     def news_value(place: int) -> float:
         root, span = tree.sentences[place]
         particulars = sum(tree.tags[at] in ("NNP", "CD") and tree.relations[at] not in ("flat", "compound") for at in span)
-        happens = syntax.kind(root) in (Kind.EVENT, Kind.PRESENT) and not syntax.qualifies(range(span.start, root))
+        happens = syntax.kind(root) in (Kind.EVENT, Kind.PLAN) and not syntax.qualifies(range(span.start, root))
         has_words = any(tree.is_word[at] for at in span)
         return 2 * happens + min(particulars, _MOST_PARTICULARS) - 9 * leans(syntax, place) - 99 * (not has_words) - _PER_PLACE * place
 

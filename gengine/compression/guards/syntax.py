@@ -17,10 +17,12 @@ class Kind(Enum):
 
     EVENT = auto()
     """Something that happened, or is happening."""
-    PRESENT = auto()
-    """A plan, a habit or a state: `will`, or the simple present."""
+    PLAN = auto()
+    """What `will` happen."""
+    STATE = auto()
+    """How things are or were, or a habit in the simple present."""
     RULE = auto()
-    """An order, a permission, a possibility, or a state that the clause's phrases limit."""
+    """An order, a permission or a possibility."""
     UNTENSED = auto()
     """An infinitive or a participle, which is what the clause above it is."""
 
@@ -83,13 +85,15 @@ class Syntax:
         if tag not in closed.FINITE:
             is_a_sentence = tree.relations[at] in ("root", "sentence")
             return Kind.RULE if is_a_sentence or (tag == "VB" and self.subject(at) is not None) else Kind.UNTENSED
-        if tree.tags[at][0] != "V" or self.facts[at].lemma in ("be", "have", "use"):
+        if tag == "MD" and word not in ("will", "'ll"):
             return Kind.RULE
+        if tree.tags[at][0] != "V" or self.facts[at].lemma in ("be", "have"):
+            return Kind.STATE
         if tag == "MD":
-            return Kind.PRESENT if word in ("will", "'ll") else Kind.RULE
+            return Kind.PLAN
         is_perfect = helpers and word in ("has", "have", "'ve", "'s") and tree.relations[first] == "aux"
         is_progressive = helpers and "VBG" in (tree.tags[at], tree.tags[helpers[-1]])
-        return Kind.EVENT if tag == "VBD" or is_perfect or is_progressive else Kind.PRESENT
+        return Kind.EVENT if tag == "VBD" or is_perfect or is_progressive else Kind.STATE
 
     def clause(self, at: int) -> list[int]:
         """A predicate's words, without those of the clauses inside it that have a truth of their own."""
@@ -105,7 +109,8 @@ class Syntax:
         if not (tag in ("JJR", "JJS", "RBR", "RBS") or word in closed.RANKS or (word[0].isdigit() and word[-2:] == "th")):
             return word == "as" and tag == "RB"
         bounds_a_number = "CD" in tree.tags[at + 1 : at + 3] and {"than", "least"}.intersection(tree.words[at : at + 2])
-        return not (bounds_a_number or word in ("earlier", "later") or (head >= 0 and self.is_a_time(head)))
+        is_in_a_name = tag.startswith("NNP") or (head >= 0 and self.is_a_name(head))
+        return not (bounds_a_number or is_in_a_name or word in ("earlier", "later") or (head >= 0 and self.is_a_time(head)))
 
     @cached_property
     def _qualifiers_before(self) -> list[int]:

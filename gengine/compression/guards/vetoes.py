@@ -8,7 +8,7 @@ from gengine.compression.guards.scopes import Scope
 from gengine.compression.guards.syntax import Syntax
 
 # The compressor's log odds of keeping a phrase, above which it is taken for the point of its sentence.
-_THE_POINT = {ASIDE: 3.0, Scope.DAY: 3.0, Scope.CAUSE: 2.0, Scope.SETTING: 1.5, Scope.DETAIL: 0.5}
+_THE_POINT = {ASIDE: 3.0, Scope.DAY: 3.0, Scope.REASON: 2.0, Scope.CIRCUMSTANCE: 2.0, Scope.SETTING: 1.5, Scope.DETAIL: 0.5}
 _MODIFIERS = frozenset("obl nmod advmod amod acl advcl appos parataxis".split())
 
 
@@ -17,12 +17,33 @@ def is_vetoed(syntax: Syntax, at: int, licence: Scope, odds: float) -> bool:
     rival = tree.rival_relations.get(at)
     return (
         odds > _THE_POINT[licence]
-        or syntax.qualifies(syntax.span(at))
+        or _qualifies_the_rest(syntax, at, licence)
+        or _leaves_a_modifier_behind(syntax, at, licence)
         or (rival is not None and rival.partition(":")[0] not in _MODIFIERS and tree.relations[at] != "nmod:desc")
         or _gives_the_source(syntax, at)
         or _completes_its_head(syntax, at)
         or _holds_an_antecedent(syntax, at)
     )
+
+
+def _qualifies_the_rest(syntax: Syntax, at: int, licence: Scope) -> bool:
+    tree, span = syntax.tree, syntax.span(at)
+    if any(tree.words[n] in closed.CONDITIONS or tree.words[n] in ("according", "but") for n in span):
+        return True
+    if licence is Scope.REASON:
+        return syntax.qualifies(range(span.start, span.start + 1))
+    return any(syntax.qualifies(range(n, n + 1)) for n in syntax.clause(at))
+
+
+def _leaves_a_modifier_behind(syntax: Syntax, at: int, licence: Scope) -> bool:
+    """`on condition` must not go and leave its `that`, to whatever the parse attaches that."""
+    tree, span = syntax.tree, syntax.span(at)
+    following = next((n for n in range(span.stop, len(tree)) if tree.is_word[n]), None)
+    if following is None or licence is Scope.DAY or tree.relations[at] in ("mark", "advmod", "cc"):
+        return False
+    is_relative = tree.tags[following] in ("WDT", "WP", "WP$")
+    runs_on = following == span.stop and tree.words[following] in ("that", "of", "than", "or")
+    return is_relative or (runs_on and syntax.facts[tree.heads[at]].lemma not in closed.SAYING)
 
 
 def _gives_the_source(syntax: Syntax, at: int) -> bool:
