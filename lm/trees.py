@@ -116,6 +116,9 @@ class Tree:
         bounds = [0, *(self.reach[0][root] for root in later), len(self)]
         return list(map(SentenceOfTree, [self.order[0], *later], (range(*pair) for pair in pairwise(bounds))))
 
+    def sentence_of(self, at: int) -> SentenceOfTree:
+        return next(sentence for sentence in self.sentences if at in sentence.span)
+
     def apart(self) -> list["Tree"]:
         """A tree for each sentence."""
         if len(self.sentences) < 2:

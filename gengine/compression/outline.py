@@ -8,12 +8,13 @@ from itertools import pairwise
 from gengine.compression.guards.clauses import Root
 from gengine.compression.guards.grammar import tie
 from gengine.compression.guards.guards import Guards
+from gengine.compression.guards.syntax import Syntax
 from gengine.lm.trees import Tree
 
 
 @dataclass(frozen=True)
 class Outline:
-    tree: Tree
+    syntax: Syntax
     root: int
     heads: list[int]
     """Of tokens, as the guards have them."""
@@ -24,6 +25,10 @@ class Outline:
     parents: list[int]
     pairs: list[tuple[int, int]]
     """The quotes and brackets that are printed if the words between them are."""
+
+    @property
+    def tree(self) -> Tree:
+        return self.syntax.tree
 
 
 def outline_of(guards: Guards, start: Root, keep: Sequence[int] = (), without: Sequence[int] = ()) -> Outline | None:
@@ -57,7 +62,7 @@ def outline_of(guards: Guards, start: Root, keep: Sequence[int] = (), without: S
         unit_of[top] = unit
     for at in order[1:]:
         unit_of[at] = unit_of[heads[at]] if bound[at] else unit_of[at]
-    return Outline(tree, root, heads, unit_of, tops, [*(unit_of[heads[top]] for top in tops[:-1]), -1], pairs)
+    return Outline(guards.syntax, root, heads, unit_of, tops, [*(unit_of[heads[top]] for top in tops[:-1]), -1], pairs)
 
 
 def _preorder(heads: list[int], words: list[int], root: int) -> list[int]:
