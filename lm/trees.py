@@ -17,7 +17,7 @@ from gengine.lm.text import Span, tokenize_sentences
 NEXT_SENTENCE = "sentence"
 """The relation by which a line's later sentences hang from its first."""
 # Below this chance, the parser's second choice is recorded too.
-_SURE = 0.85
+_SURE = 0.75
 
 
 @lru_cache(maxsize=200_000)

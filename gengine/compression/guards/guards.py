@@ -1,16 +1,27 @@
 """The guards of one line. A bound word stays as long as its head does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from gengine.compression.guards import grammar
 from gengine.compression.guards.clauses import Root, any_clauses, asserted_clauses
 from gengine.compression.guards.licences import describes_a_name, licence
+from gengine.compression.guards.risk import TOO_RISKY, Cut, load_risks
 from gengine.compression.guards.scopes import scopes_of
 from gengine.compression.guards.sentences import main_sentence, needed_sentences
 from gengine.compression.guards.syntax import Syntax
 from gengine.compression.guards.vetoes import in_doubt, is_vetoed
 from gengine.lm.trees import Tree
+
+
+def licensed_cuts(syntax: Syntax, odds: Sequence[float]) -> Iterator[Cut]:
+    """The phrases whose licence holds where they stand, and that no rule vetoes."""
+    tree, scopes = syntax.tree, scopes_of(syntax)
+    needs = {at: need for at in syntax.words if tree.heads[at] >= 0 and (need := licence(syntax, at)) is not None}
+    doubtful = set(in_doubt(syntax, scopes, needs))
+    for at, need in needs.items():
+        if not need & ~scopes[tree.heads[at]] and at not in doubtful and not is_vetoed(syntax, at, need):
+            yield Cut(at, need, odds[at])
 
 
 class Guards:
@@ -43,27 +54,24 @@ class Guards:
         return bound
 
     def _unlicensed(self, odds: Sequence[float]) -> list[bool]:
-        tree, syntax, scopes = self.tree, self.syntax, scopes_of(self.syntax)
-        needs = {at: need for at in self.words if tree.heads[at] >= 0 and (need := licence(syntax, at)) is not None}
-        licensed = [False] * len(tree)
-        for at, need in needs.items():
-            licensed[at] = not need & ~scopes[tree.heads[at]] and not is_vetoed(syntax, at, need, odds[at])
-        for at in list(in_doubt(syntax, licensed, scopes, needs)):
-            licensed[at] = False
-        for at in (at for at in needs if licensed[at]):
+        tree, syntax, risks = self.tree, self.syntax, load_risks()
+        cuts = [cut.top for cut in licensed_cuts(syntax, odds) if risks.log_odds(syntax, cut) < TOO_RISKY]
+        bound = [at not in cuts for at in range(len(tree))]
+        for at in cuts:
+            rival = tree.rival_heads.get(at, at)
             if describes_a_name(syntax, at):
-                self._gather_description(at, licensed)
-            elif (rival := tree.rival_heads.get(at)) is not None and tree.heads[at] in tree.above(rival):
+                self._gather_description(at, bound)
+            elif rival < at and tree.is_word[rival] and tree.heads[at] in tree.above(rival):
                 # It may belong to the lower phrase, and must not outlast it.
-                self.heads[at] = rival if tree.is_word[rival] and rival < at else tree.heads[at]
-        return [not free for free in licensed]
+                self.heads[at] = rival
+        return bound
 
-    def _gather_description(self, noun: int, licensed: list[bool]) -> None:
+    def _gather_description(self, noun: int, bound: list[bool]) -> None:
         """All that stands before `director` in `the French film director Ann Lee` goes with it."""
         tree = self.tree
         for at in tree.children[tree.heads[noun]]:
             if at < noun and tree.relations[at] in ("det", "amod", "compound", "nmod:desc", "nmod:poss", "nummod"):
-                self.heads[at], licensed[at] = noun, False
+                self.heads[at], bound[at] = noun, True
 
     def roots(self) -> list[Root]:
         """The main sentence's own root, and each clause that may stand in its place."""

@@ -57,14 +57,20 @@ def _clause_on_a_noun(syntax: Syntax, at: int) -> Scope | None:
     tree = syntax.tree
     head, first = tree.heads[at], tree.reach[0][at]
     is_relative = any(tree.tags[n][0] == "W" and tree.words[n] != "that" for n in range(first, min(first + 3, at + 1)))
-    if syntax.is_set_off(at):
+    # A name needs no clause to say which one is meant.
+    if syntax.is_set_off(at) or (is_relative and syntax.is_a_name(head) and tree.child(head, "det") is None):
         if is_relative:
             # A rule inside a rule is one more of its terms.
             return Scope.CIRCUMSTANCE if any(tree.tags[n] == "MD" for n in tree.children[at]) else ASIDE
         return None if syntax.marker(at) else ASIDE if syntax.is_a_name(head) else Scope.DETAIL
-    # `a man who lives nearby` is a man, but `the man` is nobody without his clause, nor `a plan` without its aim.
-    is_introduced = tree.words[tree.reach[0][head]] != "the" and tree.tags[head] in ("NN", "NNS")
-    return Scope.DETAIL if is_introduced and not syntax.marker(at) else None
+    # In `a plan to close` and `the claim that`, the clause is what the noun holds.
+    return Scope.DETAIL if tree.tags[head] in ("NN", "NNS") and not syntax.marker(at) else None
+
+
+def _afterthought(syntax: Syntax, at: int) -> Scope | None:
+    """As in `, the first such case`. With a verb it may be the source."""
+    is_a_noun = syntax.tree.tags[at][0] == "N" and not syntax.is_a_predicate(at)
+    return Scope.CIRCUMSTANCE if is_a_noun and syntax.is_set_off(at) and at > syntax.tree.heads[at] else None
 
 
 def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
@@ -181,6 +187,7 @@ _RULES = {
     "advmod": _adverb,
     "amod": _adjective,
     "conj": _conjunct,
+    "parataxis": _afterthought,
     "mark": _complementizer,
     "cc": _opening_word,
     "discourse": _opening_word,

@@ -12,6 +12,8 @@ from gengine.lm.store import PACKS, Store, loaded_once
 from gengine.search.arrays import Array
 
 RISKS = PACKS / "cut-risks"
+TOO_RISKY = -1.5
+"""The log odds of harm from which a cut is vetoed."""
 
 
 class Cut(NamedTuple):

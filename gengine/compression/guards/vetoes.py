@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 
 from gengine.compression.guards import function_words as closed
-from gengine.compression.guards.licences import ASIDE
+from gengine.compression.guards.licences import describes_a_name
 from gengine.compression.guards.scopes import Scope
 from gengine.compression.guards.syntax import Syntax
 
-# The compressor's log odds of keeping a phrase, above which it is taken for the point of its sentence.
-_THE_POINT = {ASIDE: 3.0, Scope.DAY: 3.0, Scope.REASON: 2.0, Scope.CIRCUMSTANCE: 2.0, Scope.SETTING: 1.5, Scope.DETAIL: 0.5}
-_MODIFIERS = frozenset("obl nmod advmod amod acl advcl appos parataxis".split())
+_MODIFIERS = frozenset("obl nmod advmod amod acl advcl appos parataxis compound".split())
+# These qualify a claim from any distance, so the parser often hangs them on the wrong phrase.
+_FAR_REACHING = frozenset("if unless until except provided according but".split())
 
 
-def is_vetoed(syntax: Syntax, at: int, licence: Scope, odds: float) -> bool:
-    tree = syntax.tree
-    rival = tree.rival_relations.get(at)
+def is_vetoed(syntax: Syntax, at: int, licence: Scope) -> bool:
+    rival = syntax.tree.rival_relations.get(at)
     return (
-        odds > _THE_POINT[licence]
-        or _qualifies_the_rest(syntax, at, licence)
+        _qualifies_the_rest(syntax, at, licence)
         or _leaves_a_modifier_behind(syntax, at, licence)
-        or (rival is not None and rival.partition(":")[0] not in _MODIFIERS and tree.relations[at] != "nmod:desc")
+        or (rival is not None and rival.partition(":")[0] not in _MODIFIERS)
         or _gives_the_source(syntax, at)
         or _completes_its_head(syntax, at)
         or _holds_an_antecedent(syntax, at)
@@ -28,11 +26,11 @@ def is_vetoed(syntax: Syntax, at: int, licence: Scope, odds: float) -> bool:
 
 def _qualifies_the_rest(syntax: Syntax, at: int, licence: Scope) -> bool:
     tree, span = syntax.tree, syntax.span(at)
-    if any(tree.words[n] in closed.CONDITIONS or tree.words[n] in ("according", "but") for n in span):
+    if not _FAR_REACHING.isdisjoint(tree.words[span.start : span.stop]):
         return True
-    if licence is Scope.REASON:
-        return syntax.qualifies(range(span.start, span.start + 1))
-    return any(syntax.qualifies(range(n, n + 1)) for n in syntax.clause(at))
+    # A reason may be anything at all. What it takes to qualify its clause comes first: `only because`.
+    leading = [span.start] if licence is Scope.REASON else [span.start, at, *tree.children[at]]
+    return any(syntax.qualifies(range(n, n + 1)) for n in leading)
 
 
 def _leaves_a_modifier_behind(syntax: Syntax, at: int, licence: Scope) -> bool:
@@ -49,7 +47,7 @@ def _leaves_a_modifier_behind(syntax: Syntax, at: int, licence: Scope) -> bool:
 def _gives_the_source(syntax: Syntax, at: int) -> bool:
     """As in `, which police say was stolen`, it may be the source of the rest."""
     tree = syntax.tree
-    return syntax.facts[at].lemma in closed.SAYING and tree.child(at, "ccomp", "obj") is None
+    return syntax.facts[at].lemma in closed.SAYING and tree.child(at, "ccomp", "obj", "xcomp") is None
 
 
 def _completes_its_head(syntax: Syntax, at: int) -> bool:
@@ -84,14 +82,14 @@ def _holds_an_antecedent(syntax: Syntax, at: int) -> bool:
     return not any(tree.tags[n][0] == "N" for n in range(pronoun) if n not in span)
 
 
-def in_doubt(syntax: Syntax, licensed: list[bool], scopes: list[Scope], licences: dict[int, Scope]) -> Iterator[int]:
-    """The licensed phrases that would be other words, or would lack their licence, under the parser's second choice."""
+def in_doubt(syntax: Syntax, scopes: list[Scope], licences: dict[int, Scope]) -> Iterator[int]:
+    """The phrases that would be other words, or would lack their licence, under the parser's second choice."""
     tree = syntax.tree
     for at, rival in tree.rival_heads.items():
-        if not (tree.is_word[at] and tree.is_word[rival]):
-            continue
-        chosen, other = set(tree.above(tree.heads[at])), set(tree.above(rival))
-        if not licensed[at]:
-            yield from chosen ^ other
-        elif at in other or licences[at] & ~scopes[rival]:
-            yield at
+        if tree.is_word[at] and tree.is_word[rival]:
+            chosen, other = set(tree.above(tree.heads[at])), set(tree.above(rival))
+            if at not in licences:
+                # What stands before a name's description goes with it, whichever of the two it belongs to.
+                yield from (node for node in chosen ^ other if not (at < node and describes_a_name(syntax, node)))
+            elif at in other or licences[at] & ~scopes[rival]:
+                yield from (at, *(chosen - other))
