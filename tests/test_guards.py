@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gengine
-from gengine.compression.guards.lexicon import facts_of
+from gengine.compression.guards.lexicon import english_lexicon
 
 # What stands between the stars must stay.
 CASES = [
@@ -115,6 +115,7 @@ def test_no_modifier_goes_outside_a_plain_event(frame, thing, setting):
 
 @pytest.mark.parametrize("word", ["rescinded", "prohibited", "postponed", "rejected", "revoked"])
 def test_words_that_undo_are_found_by_their_meaning(word):
+    facts_of = english_lexicon().facts_of
     assert facts_of(word, "VBD").undoes
     assert not facts_of("painted", "VBD").undoes
 

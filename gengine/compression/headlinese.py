@@ -75,7 +75,7 @@ def _is_idle_article(syntax: Syntax, at: int) -> bool:
     counts = tree.words[at] != "the" and (
         syntax.is_a_time(noun)
         or "unmarked" in tree.relations[noun]
-        or syntax.ranks(at + 1)
+        or at + 1 in syntax.ranking
         or (at > 0 and (tree.tags[at - 1] in ("CD", "PDT", "RB") or tree.words[at - 1] in ("by", "than")))
     )
     # `the way he did it` cannot be read without it.

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from gengine.lm.jit import inlined, kernel
 from gengine.lm.parser.attributes import ATTRIBUTES, WORD
 from gengine.lm.parser.eisner import best_tree
 from gengine.search.arrays import Array, Floats, Ints, expand_runs, offsets_of
@@ -141,22 +142,39 @@ def _lstm(inputs: Floats, recurrent: Floats, unfinished: list[int]) -> Floats:
     """Both directions at once. `inputs` has what each token adds to the four gates, step after step."""
     size = recurrent.shape[1]
     outputs = np.empty((2, inputs.shape[1], size), np.float32)
-    state, cell = np.zeros((2, 2, unfinished[0], size), np.float32)
-    # The logistic function is (1 + tanh(x / 2)) / 2, so one call serves all the gates.
-    halved, start = np.array([0.5, 0.5, 1, 0.5], np.float32).repeat(size), 0
-    raised = 1 - halved
+    (state, cells), start = np.zeros((2, 2, unfinished[0], size), np.float32), 0
     for count in unfinished:
-        gates = state[:, :count] @ recurrent
-        gates += inputs[:, start : start + count]
-        gates *= halved
-        np.tanh(gates, out=gates)
-        gates *= halved
-        gates += raised
-        admit, retain, new, show = gates.reshape(2, count, 4, size).transpose(2, 0, 1, 3)
-        cell = retain * cell[:, :count] + admit * new
-        state = outputs[:, start : start + count] = show * np.tanh(cell)
-        start += count
+        _open_gates(state[:, :count] @ recurrent, inputs, start, cells, outputs)
+        state, start = outputs[:, start : start + count], start + count
     return outputs
+
+
+@kernel
+def _open_gates(recalled: Floats, inputs: Floats, start: int, cells: Floats, outputs: Floats) -> None:
+    """One step, for the tokens from `start` on."""
+    size, half = cells.shape[2], np.float32(0.5)
+    for direction in range(2):
+        for row in range(recalled.shape[1]):
+            gates, cell, output = recalled[direction, row], cells[direction, row], outputs[direction, start + row]
+            added = inputs[direction, start + row]
+            for at in range(len(gates)):
+                gates[at] += added[at]
+            admit, retain, new, show = gates[:size], gates[size:], gates[2 * size :], gates[3 * size :]
+            # The logistic function is (1 + tanh(x / 2)) / 2.
+            for at in range(size):
+                kept = (half + half * _tanh(half * retain[at])) * cell[at]
+                cell[at] = kept + (half + half * _tanh(half * admit[at])) * _tanh(new[at])
+                output[at] = (half + half * _tanh(half * show[at])) * _tanh(cell[at])
+
+
+@inlined
+def _tanh(x: np.float32) -> np.float32:
+    """Lambert's continued fraction, right to four places. Unlike the library's, it is vectorised."""
+    x = min(max(x, np.float32(-4.97)), np.float32(4.97))
+    square, constant = x * x, np.float32(135135)
+    above = constant + square * (np.float32(17325) + square * (np.float32(378) + square))
+    below = constant + square * (np.float32(62370) + square * (np.float32(3150) + square * np.float32(28)))
+    return x * above / below
 
 
 def _chance_and_rival(scores: Floats, chosen: Ints) -> tuple[Floats, Ints]:

@@ -21,7 +21,7 @@ HEDGES = _words("may might could perhaps maybe according")
 WHEN = _words("on at in this last") | {""}
 WHERE_OR_WHEN = _words("in at on near outside inside during off across aboard along over early earlier late") | {""}
 WHY = _words("after following amid because due as thanks owing")
-HOW = _words("with for from to by via through into over against about around ahead despite since under upon")
+HOW = _words("with for from to by via over against about around ahead despite since under upon")
 SUBORDINATORS = _words("when while where by")
 EXAMPLES = _words("including such")
 
@@ -30,7 +30,8 @@ MONTHS = _words(
     """january february march april may june july august september october november december jan. feb. aug. sept. oct.
     nov. dec. jan feb aug sept oct nov dec"""
 )
-MAGNITUDES = _words("% percent per pct cent hundred thousand million billion trillion bn mln")
+SHARES = _words("% percent pct cent")
+MAGNITUDES = SHARES | _words("per hundred thousand million billion trillion bn mln")
 THIRD_PERSON = _words("he she it they him her them his its their")
 DEMONSTRATIVES = _words("this that these those such")
 ARTICLES = _words("a an the")

@@ -5,9 +5,9 @@ from itertools import chain
 
 from gengine.compression.guards import grammar
 from gengine.compression.guards.clauses import Root, any_clauses, asserted_clauses
-from gengine.compression.guards.licences import describes_a_name, licence
+from gengine.compression.guards.licences import describes_a_name, licences_of
 from gengine.compression.guards.risk import TOO_RISKY, Cut, load_risks
-from gengine.compression.guards.scopes import scopes_of
+from gengine.compression.guards.scopes import Scopes
 from gengine.compression.guards.sentences import main_sentence, needed_sentences
 from gengine.compression.guards.syntax import Syntax
 from gengine.compression.guards.vetoes import in_doubt, is_vetoed
@@ -16,11 +16,11 @@ from gengine.lm.trees import Tree
 
 def licensed_cuts(syntax: Syntax, odds: Sequence[float]) -> Iterator[Cut]:
     """The phrases whose licence holds where they stand, and that no rule vetoes."""
-    tree, scopes = syntax.tree, scopes_of(syntax)
-    needs = {at: need for at in syntax.words if tree.heads[at] >= 0 and (need := licence(syntax, at)) is not None}
+    tree, scopes = syntax.tree, Scopes(syntax)
+    needs = licences_of(syntax)
     doubtful = set(in_doubt(syntax, scopes, needs))
     for at, need in needs.items():
-        if not need & ~scopes[tree.heads[at]] and at not in doubtful and not is_vetoed(syntax, at, need):
+        if at not in doubtful and (not need or need in scopes[tree.heads[at]]) and not is_vetoed(syntax, at, need):
             yield Cut(at, need, odds[at])
 
 

@@ -1,12 +1,13 @@
 """What the English pack knows of open-class words: how they are used, and which mean much the same."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from gengine.lm.grammar import ADJECTIVE, ADVERB, NOUN, PARTS_OF_SPEECH, VERB, usage_id
+from gengine.lm.grammar import ADJECTIVE, ADVERB, NOUN, PARTS_OF_SPEECH, USAGES, VERB
 from gengine.lm.pack import Pack, load_pack
+from gengine.lm.tables import NO_LEXEME
 from gengine.search.arrays import Floats
 
 _PART_OF_SPEECH = {"N": NOUN, "V": VERB, "J": ADJECTIVE, "R": ADVERB}
@@ -34,6 +35,7 @@ _PROTOTYPES = {
 _NEAR = 0.55
 # Usages are in sixteenths of a nat, against the average word of that part of speech.
 _SELDOM_ALONE, _OFTEN_A_TIME, _SELDOM_A_PREDICATE, _OFTEN_WITH_A_CLAUSE = -6, 20, -36, 8
+_DIMENSIONS = 24
 
 
 class WordFacts(NamedTuple):
@@ -46,48 +48,54 @@ class WordFacts(NamedTuple):
     is_a_time: bool = False
     is_intersective: bool = False
     """An adjective like `red`: a red car is a car. Those like `former` are hardly ever predicates."""
+    lexeme: int = NO_LEXEME
 
 
-@lru_cache(maxsize=100_000)
-def facts_of(word: str, tag: str) -> WordFacts:
-    """Of a word in lower case, with its Penn tag."""
-    pack, pos = load_pack(), _PART_OF_SPEECH.get(tag[0])
-    lexeme = None if pos is None or tag.startswith("NNP") else _lexeme(pack, word, pos)
-    if pos is None or lexeme is None:
-        return WordFacts(word)
-    kinds, prototypes = _prototypes(pos)
-    nearness = prototypes @ _meaning(pack, lexeme)
-    kind = kinds[int(nearness.argmax())] if nearness.max() > _NEAR else "ordinary"
+class Lexicon:
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+        self.facts_of = lru_cache(maxsize=100_000)(self._facts_of)
+        self._prototypes = {pos: self._prototypes_of(pos) for pos in _PART_OF_SPEECH.values()}
 
-    def usage(name: str) -> int:
-        return int(pack.usage[lexeme, usage_id(PARTS_OF_SPEECH[pos], name)])
+    def _facts_of(self, word: str, tag: str) -> WordFacts:
+        """Of a word in lower case, with its Penn tag."""
+        pos = None if tag.startswith("NNP") else _PART_OF_SPEECH.get(tag[0])
+        if pos is None or (lexeme := self._lexeme(word, pos)) is None:
+            return WordFacts(word)
+        kinds, prototypes = self._prototypes[pos]
+        nearness = (prototypes @ self._meaning(lexeme)).tolist()
+        kind = kinds[nearness.index(max(nearness))] if max(nearness) > _NEAR else "ordinary"
+        usage = dict(zip(USAGES[PARTS_OF_SPEECH[pos]], self._pack.usage[lexeme, 1:].tolist(), strict=False))
+        is_plain = pos == ADJECTIVE and kind == "ordinary" and usage["with_clause"] < _OFTEN_WITH_A_CLAUSE
+        return WordFacts(
+            self._pack.lemma[lexeme],
+            undoes=kind == "undoes",
+            supposes=kind == "supposes",
+            needs_a_complement=pos == VERB and usage["alone"] < _SELDOM_ALONE,
+            is_a_time=pos == NOUN and usage["time"] > _OFTEN_A_TIME,
+            is_intersective=is_plain and usage["predicative"] > _SELDOM_A_PREDICATE,
+            lexeme=lexeme,
+        )
 
-    return WordFacts(
-        pack.lemma[lexeme],
-        undoes=kind == "undoes",
-        supposes=kind == "supposes",
-        needs_a_complement=pos == VERB and usage("alone") < _SELDOM_ALONE,
-        is_a_time=pos == NOUN and usage("time") > _OFTEN_A_TIME,
-        is_intersective=pos == ADJECTIVE
-        and kind == "ordinary"
-        and usage("predicative") > _SELDOM_A_PREDICATE
-        and usage("with_clause") < _OFTEN_WITH_A_CLAUSE,
-    )
+    def profile(self, lexeme: int) -> Floats:
+        """A word for a model to generalise over: the main axes of its role, and its usages."""
+        return np.concatenate([3 * self._pack.role[lexeme, :_DIMENSIONS], self._pack.usage[lexeme] / 48])
+
+    def _lexeme(self, word: str, pos: int) -> int | None:
+        pack = self._pack
+        readings = [at for at in pack.find(word) if pack.pos[pack.lexeme[at]] == pos]
+        return int(pack.lexeme[max(readings, key=pack.count.__getitem__)]) if readings else None
+
+    def _meaning(self, lexeme: int) -> Floats:
+        return np.concatenate([self._pack.topic[lexeme], self._pack.role[lexeme]])
+
+    def _prototypes_of(self, pos: int) -> tuple[list[str], Floats]:
+        """Their kinds, and vectors whose product with a meaning is the mean of the two cosines."""
+        found = [(kind, self._lexeme(word, pos)) for kind, words in _PROTOTYPES.items() for word in words[pos].split()]
+        known = [(kind, lexeme) for kind, lexeme in found if lexeme is not None]
+        return [kind for kind, _ in known], np.array([self._meaning(lexeme) / 2 for _, lexeme in known])
 
 
-def _lexeme(pack: Pack, word: str, pos: int) -> int | None:
-    readings = [at for at in pack.find(word) if pack.pos[pack.lexeme[at]] == pos]
-    return int(pack.lexeme[max(readings, key=pack.count.__getitem__)]) if readings else None
-
-
-def _meaning(pack: Pack, lexeme: int) -> Floats:
-    """Scaled so that a dot product is the mean of the two cosines."""
-    return np.concatenate([pack.topic[lexeme], pack.role[lexeme]]) / np.sqrt(2)
-
-
-@lru_cache(maxsize=4)
-def _prototypes(pos: int) -> tuple[list[str], Floats]:
-    pack = load_pack()
-    found = [(kind, _lexeme(pack, word, pos)) for kind, words in _PROTOTYPES.items() for word in words[pos].split()]
-    known = [(kind, lexeme) for kind, lexeme in found if lexeme is not None]
-    return [kind for kind, _ in known], np.array([_meaning(pack, lexeme) for _, lexeme in known])
+@cache
+def english_lexicon() -> Lexicon:
+    return Lexicon(load_pack())

@@ -8,29 +8,35 @@ ASIDE = Scope.CLOSED
 """An aside makes a claim of its own, so it needs no scope."""
 
 
-def licence(syntax: Syntax, at: int) -> Scope | None:
-    """What the scope of a phrase's head must allow for the phrase to go; None if it never may."""
-    tree = syntax.tree
-    relation = tree.relations[at].partition(":")[0]
-    if syntax.is_bracketed(at):
-        return ASIDE if _is_an_abbreviation(syntax, at) else Scope.DAY
-    if tree.relations[at] == "nmod:desc" or relation == "compound":
-        return ASIDE if describes_a_name(syntax, at) else None
-    rule = _RULES.get(relation)
-    return rule(syntax, at) if rule else None
+def licences_of(syntax: Syntax) -> dict[int, Scope]:
+    """For each phrase that may ever go, what the scope of its head must allow."""
+    tree, found = syntax.tree, {}
+    for at in syntax.words:
+        if rule := _RULES.get(tree.relations[at]):
+            need = _bracket(syntax, at) if syntax.is_bracketed(at) else rule(syntax, at)
+            if need is not None:
+                found[at] = need
+    return found
 
 
-def _is_an_abbreviation(syntax: Syntax, at: int) -> bool:
+def _bracket(syntax: Syntax, at: int) -> Scope:
+    """In a rule it may hold a term, so there only a name's abbreviation goes."""
     span = syntax.span(at)
     text = "".join(syntax.tree.spans[n].text for n in span)
-    return syntax.is_a_name(syntax.tree.heads[at]) and text.isupper() and len(span) <= 3
+    return ASIDE if syntax.is_a_name(syntax.tree.heads[at]) and text.isupper() and len(span) <= 3 else Scope.DAY
+
+
+def _description(syntax: Syntax, at: int) -> Scope | None:
+    return ASIDE if describes_a_name(syntax, at) else None
 
 
 def describes_a_name(syntax: Syntax, at: int) -> bool:
     """As `film director` does in `film director Ann Lee`."""
     tree = syntax.tree
     name = tree.heads[at]
-    if name != at + 1 or not syntax.is_a_name(name) or syntax.is_a_time(name) or not tree.spans[name].text[0].isupper():
+    if name != at + 1 or tree.relations[at] not in ("compound", "nmod:desc") or syntax.marker(at) or tree.child(at, "nummod") is not None:
+        return False
+    if not syntax.is_a_name(name) or syntax.is_a_time(name) or not tree.spans[name].text[0].isupper():
         return False
     if tree.relations[at] == "nmod:desc" and tree.child(name, "flat") is not None:
         return syntax.is_a_name(name + 1) and not tree.spans[name + 1].text.isupper()
@@ -101,14 +107,14 @@ def _phrase(syntax: Syntax, at: int) -> Scope | None:
     """A prepositional phrase, or a noun used as an adverb."""
     tree, marker = syntax.tree, syntax.marker(at)
     head = tree.heads[at]
-    if tree.relations[at] == "nmod:poss" or tree.tags[head] in ("CD", "$") or _ends_a_range(syntax, at):
+    if tree.tags[head] in ("CD", "$") or _ends_a_range(syntax, at):
         return None
     if marker in closed.EXAMPLES and syntax.is_set_off(at):
         return ASIDE if tree.tags[head] == "NNS" else Scope.DETAIL
     if marker in closed.WHEN and syntax.is_a_day(at):
         return Scope.DAY
     if marker in closed.WHY or marker == "despite":
-        return Scope.CIRCUMSTANCE if marker != "as" or tree.words[at] in ("part", "result") else Scope.DETAIL
+        return Scope.CIRCUMSTANCE if marker != "as" or tree.words[at] in ("part", "result") else None
     if marker in closed.WHERE_OR_WHEN and syntax.is_a_time(at):
         # `three times a day` and `20 minutes later` are measures.
         is_a_measure = tree.child(at, "nummod") is not None or tree.words[tree.reach[0][at]] in ("a", "an")
@@ -147,7 +153,10 @@ def _adverb(syntax: Syntax, at: int) -> Scope | None:
 def _adjective(syntax: Syntax, at: int) -> Scope | None:
     tree = syntax.tree
     head = tree.heads[at]
-    if syntax.is_a_name(head) or tree.tags[at] != "JJ" or at > head:
+    if at > head or tree.tags[at] != "JJ" or tree.tags[head] not in ("NN", "NNS") or len(syntax.span(at)) > 1:
+        return None
+    # Before a time or beside a number, it says which: `last week`, `the final three years`, `40 square miles`.
+    if syntax.is_a_time(head) or tree.words[at] in closed.RANKS or tree.tags[at + 1] == "CD":
         return None
     return Scope.DETAIL if syntax.facts[at].is_intersective or tree.words[at].endswith("-year-old") else None
 
@@ -180,10 +189,10 @@ def _opening_word(syntax: Syntax, at: int) -> Scope | None:
 
 _RULES = {
     "appos": _apposition,
-    "acl": _clause_on_a_noun,
-    "advcl": _adverbial_clause,
-    "obl": _phrase,
-    "nmod": _phrase,
+    **dict.fromkeys(["compound", "nmod:desc"], _description),
+    **dict.fromkeys(["acl", "acl:relcl"], _clause_on_a_noun),
+    **dict.fromkeys(["advcl", "advcl:relcl"], _adverbial_clause),
+    **dict.fromkeys(["obl", "obl:agent", "obl:unmarked", "obl:tmod", "nmod", "nmod:unmarked", "nmod:tmod"], _phrase),
     "advmod": _adverb,
     "amod": _adjective,
     "conj": _conjunct,

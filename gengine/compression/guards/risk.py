@@ -6,14 +6,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+import numpy as np
+
+from gengine.compression.guards.lexicon import english_lexicon
 from gengine.compression.guards.scopes import Scope
 from gengine.compression.guards.syntax import Syntax
 from gengine.lm.store import PACKS, Store, loaded_once
-from gengine.search.arrays import Array
+from gengine.search.arrays import Array, Floats
 
 RISKS = PACKS / "cut-risks"
 TOO_RISKY = -1.5
 """The log odds of harm from which a cut is vetoed."""
+GROUPS = ("clause", "obl", "nmod", "amod")
 
 
 class Cut(NamedTuple):
@@ -29,6 +33,7 @@ class RiskWeights:
 
     features: list[str]
     weights: Array
+    profile_weights: Array
 
     @cached_property
     def _table(self) -> dict[str, float]:
@@ -36,7 +41,20 @@ class RiskWeights:
 
     def log_odds(self, syntax: Syntax, cut: Cut) -> float:
         table = self._table
-        return sum(table.get(feature, 0) * value for feature, value in features_of(syntax, cut))
+        named = sum(table.get(feature, 0) * value for feature, value in features_of(syntax, cut))
+        return named + float(self.profile_weights[group_of(syntax, cut)] @ profiles_of(syntax, cut))
+
+
+def group_of(syntax: Syntax, cut: Cut) -> int:
+    """Which of GROUPS the cut is in. Each weighs the words' profiles in its own way."""
+    relation = syntax.tree.relations[cut.top].partition(":")[0]
+    return GROUPS.index(relation) if relation in GROUPS else 0
+
+
+def profiles_of(syntax: Syntax, cut: Cut) -> Floats:
+    """Of the phrase's highest word and of its head."""
+    words = cut.top, syntax.tree.heads[cut.top]
+    return np.concatenate([english_lexicon().profile(syntax.facts[at].lexeme) for at in words])
 
 
 def features_of(syntax: Syntax, cut: Cut) -> Iterator[tuple[str, float]]:
@@ -66,7 +84,10 @@ def features_of(syntax: Syntax, cut: Cut) -> Iterator[tuple[str, float]]:
         f"unsure {at in tree.rival_heads} {at in tree.rival_relations}",
         f"has a number {'CD' in tags[span.start : span.stop]} {cut.licence.name}",
         f"rest has a number {any(tags[n] == 'CD' and n not in span for n in syntax.clause(clause))} {cut.licence.name}",
-        f"qualifies {syntax.qualifies(span)} {syntax.qualifies(range(len(tree)))}",
+        f"qualifies {syntax.qualifies(span)} {bool(syntax.qualifiers)}",
+        f"holds a clause {any(tag[0] == 'V' for tag in tags[span.start : span.stop])} {cut.licence.name}",
+        f"follows an object {tree.child(head, 'obj') is not None} {syntax.marker(at)} {place}",
+        f"opens with {tags[span.start + 1] if len(span) > 1 else ''} {tree.relations[at]}",
     )
     yield from ((flag, 1) for flag in flags)
     yield from ((f"holds {syntax.facts[n].lemma}", 0.5) for n in span if tree.is_word[n] and not syntax.is_a_name(n))

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from gengine.compression.guards.guards import licensed_cuts
-from gengine.compression.guards.risk import RiskWeights, features_of
+from gengine.compression.guards.risk import GROUPS, RiskWeights, features_of, group_of, profiles_of
 from gengine.compression.guards.syntax import Syntax
 from gengine.compression.measures import Measures
 from gengine.lm.compressor.network import KEPT_WITH_HEAD, load_compressor
@@ -22,6 +23,7 @@ from gengine.lm.pack import load_pack
 from gengine.lm.pairs import json_rows
 from gengine.lm.store import save_model
 from gengine.lm.trees import parse_lines
+from gengine.search.arrays import Floats
 
 # How much an example with each label counts.
 _GRAVITY = {"fine": 1.0, "changed claim": 3.0, "ungrammatical": 1.5, "lost the point": 0.7}
@@ -31,6 +33,8 @@ _FEWEST_USES = 3
 
 class Example(NamedTuple):
     features: dict[str, float]
+    profiles: Floats
+    """A row for each group, all but one of zeros."""
     label: str
 
 
@@ -44,7 +48,8 @@ def examples_of(rows: Sequence[dict[str, Any]]) -> Iterator[Example]:
                 features: defaultdict[str, float] = defaultdict(float)
                 for name, value in features_of(syntax, cut):
                     features[name] += value
-                yield Example(features, label)
+                in_group = np.arange(len(GROUPS)) == group_of(syntax, cut)
+                yield Example(features, np.outer(in_group, profiles_of(syntax, cut)), label)
 
 
 def fit_risks(examples: Sequence[Example]) -> RiskWeights:
@@ -53,8 +58,11 @@ def fit_risks(examples: Sequence[Example]) -> RiskWeights:
     common = np.flatnonzero(table.getnnz(axis=0) >= _FEWEST_USES)
     labels = [example.label for example in examples]
     model = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False, max_iter=500)
-    model.fit(table[:, common], [label != "fine" for label in labels], [_GRAVITY[label] for label in labels])
-    return RiskWeights(vectorizer.get_feature_names_out()[common].tolist(), model.coef_[0].astype(np.float32))
+    inputs = sparse.hstack([table[:, common], sparse.csr_array([example.profiles.ravel() for example in examples])])
+    model.fit(inputs, [label != "fine" for label in labels], [_GRAVITY[label] for label in labels])
+    weights, profile_weights = np.split(model.coef_[0].astype(np.float32), [len(common)])
+    names = vectorizer.get_feature_names_out()[common].tolist()
+    return RiskWeights(names, weights, profile_weights.reshape(len(GROUPS), -1))
 
 
 if __name__ == "__main__":

@@ -4,10 +4,13 @@
 entailment round. A negation, a quantifier or a comparison does, and in a rule every modifier is a condition.
 """
 
+from collections.abc import Iterator
 from enum import IntFlag
+from itertools import takewhile
 
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.syntax import Kind, Syntax
+from gengine.lm.trees import NEXT_SENTENCE
 
 
 class Scope(IntFlag):
@@ -26,113 +29,109 @@ class Scope(IntFlag):
     OPEN = OCCASION | SETTING | DETAIL
 
 
-_ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "iobj", "obl:agent")
-_NEUTRAL_MARKERS = closed.WHERE_OR_WHEN | closed.WHY | closed.HOW | closed.SUBORDINATORS | {"of", "that", "'s"}
+_ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent")
+_NEUTRAL_MARKERS = closed.WHERE_OR_WHEN | closed.WHY | closed.HOW | closed.SUBORDINATORS | {"of", "into", "through", "that", "'s"}
+_ON_A_CLAUSE = closed.NEGATIONS | closed.LIMITERS | closed.CONDITIONS
+_ON_A_NOUN = closed.NEGATIONS | closed.LIMITERS | closed.QUANTIFIERS
+_OPERATORS = _ON_A_CLAUSE | _ON_A_NOUN
 
 
-def scopes_of(syntax: Syntax) -> list[Scope]:
+class Scopes:
     """For each word, what may go from among its dependents."""
-    tree = syntax.tree
-    given, scopes = [Scope.CLOSED] * len(tree), [Scope.CLOSED] * len(tree)
-    for at in tree.order:
-        if tree.is_word[at]:
-            given[at] = _from_above(syntax, at, given, scopes)
-            if given[at]:
-                scopes[at] = given[at] & (_of_a_clause if syntax.is_a_predicate(at) else _of_a_phrase)(syntax, at)
-    return scopes
 
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax, self._tree = syntax, syntax.tree
+        self._given: dict[int, Scope] = {}
+        """What the words above allow, before a word's own phrase narrows it."""
+        self._scopes: dict[int, Scope] = {}
+        self._governed = set(self._under_operators())
 
-def _from_above(syntax: Syntax, at: int, given: list[Scope], scopes: list[Scope]) -> Scope:
-    tree = syntax.tree
-    head, relation = tree.heads[at], tree.relations[at]
-    if head < 0 or relation == "sentence":
-        return Scope.CLOSED if "?" in tree.words else Scope.OPEN
-    if syntax.marker(at) == "according":
-        return Scope.OPEN
-    if syntax.marker(at) not in _NEUTRAL_MARKERS:
-        return Scope.CLOSED
-    if relation in ("ccomp", "parataxis"):
-        # A report is no less true of a shorter claim, whatever its own tense.
-        is_a_report = syntax.facts[head].lemma in closed.SAYING or syntax.facts[at].lemma in closed.SAYING
-        return given[head] if is_a_report and not _has_an_operator(syntax, head) else Scope.CLOSED
-    if relation == "acl:relcl" and syntax.is_set_off(at):
-        return Scope.OPEN
-    if relation == "conj":
-        joiner = tree.child(at, "cc")
-        if joiner is not None and tree.words[joiner] not in ("and", "&"):
+    def __getitem__(self, at: int) -> Scope:
+        for node in reversed(list(takewhile(lambda node: node not in self._scopes, self._tree.above(at)))):
+            scope = self._given[node] = self._from_above(node)
+            if node in self._governed:
+                scope = Scope.CLOSED
+            elif scope:
+                scope &= self._of_a_clause(node) if self._syntax.is_a_predicate(node) else self._of_a_phrase(node)
+            self._scopes[node] = scope
+        return self._scopes[at]
+
+    def _under_operators(self) -> Iterator[int]:
+        """The heads that a negation, `only`, `all` or a condition has in its scope."""
+        syntax, tree = self._syntax, self._tree
+        for at in (at for at in syntax.words if tree.words[at] in _OPERATORS):
+            word, head = tree.words[at], tree.heads[at]
+            yield from (at, head)
+            if head < 0 or syntax.is_a_time(head):
+                continue
+            # From a subject or an object, or as a phrase's first word, it reaches the clause.
+            if tree.relations[head] in _ARGUMENTS or (word in _ON_A_CLAUSE and tree.relations[at] in ("case", "mark")):
+                yield tree.heads[head]
+
+    def _from_above(self, at: int) -> Scope:
+        syntax, tree = self._syntax, self._tree
+        head, relation = tree.heads[at], tree.relations[at]
+        if head < 0 or relation == NEXT_SENTENCE:
+            return Scope.CLOSED if "?" in tree.words else Scope.OPEN
+        if syntax.marker(at) == "according" or (relation == "acl:relcl" and syntax.is_set_off(at)):
+            return Scope.OPEN
+        if syntax.marker(at) not in _NEUTRAL_MARKERS:
             return Scope.CLOSED
-        return given[head] if syntax.subject(at) is not None else scopes[head]
-    if relation == "xcomp" or (relation in ("advcl", "acl") and tree.tags[at] == "VB"):
-        # What is meant to happen has not happened, so its details are its terms.
-        return scopes[head] & ~Scope.DETAIL
-    return scopes[head]
+        if relation in ("ccomp", "parataxis"):
+            # A report is no less true of a shorter claim, whatever its own tense.
+            is_a_report = syntax.facts[head if relation == "ccomp" else at].lemma in closed.SAYING
+            return self._given[head] if is_a_report and head not in self._governed else Scope.CLOSED
+        if relation == "conj":
+            joiner = tree.child(at, "cc")
+            if joiner is not None and tree.words[joiner] not in ("and", "&"):
+                return Scope.CLOSED
+            return self._given[head] if syntax.subject(at) is not None else self._scopes[head]
+        if relation == "xcomp" or (relation in ("advcl", "acl") and tree.tags[at] == "VB"):
+            # What is meant to happen has not happened, so its details are its terms.
+            return self._scopes[head] & ~Scope.DETAIL
+        return self._scopes[head]
 
+    def _of_a_clause(self, at: int) -> Scope:
+        syntax, tree = self._syntax, self._tree
+        kind, facts, subject = syntax.kind(at), syntax.facts[at], syntax.subject(at)
+        if kind is not Kind.RULE and facts.lemma in closed.SAYING and tree.child(at, "ccomp") is not None:
+            return Scope.OPEN
+        scope = Scope.OPEN
+        if kind not in (Kind.EVENT, Kind.UNTENSED):
+            # Said of a named party, a plan or a state is news. Said of `tickets` or `you`, it is a rule.
+            if kind is Kind.RULE or subject is None or not any(map(syntax.is_a_name, (subject, *tree.children[subject]))):
+                return Scope.REASON
+            scope = Scope.OPEN if kind is Kind.PLAN and syntax.is_a_name(subject) else Scope.REASON | Scope.CIRCUMSTANCE
+        if facts.undoes or facts.supposes or self._is_contrasted(at) or self._is_generic(at) or self._is_measured(at):
+            return scope & Scope.OCCASION
+        return scope
 
-def _has_an_operator(syntax: Syntax, at: int) -> bool:
-    """Whether a negation, `only`, `all` or a condition has this clause in its scope."""
-    tree = syntax.tree
-    for child in tree.children[at]:
-        relation = tree.relations[child]
-        if relation in _ARGUMENTS or relation == "obl":
-            words = [tree.words[n] for n in (child, *tree.children[child]) if not syntax.is_a_time(child)]
-            if not closed.QUANTIFIERS.isdisjoint(words) or not closed.NEGATIONS.isdisjoint(words):
-                return True
-        else:
-            words = [tree.words[child], syntax.marker(child)]
-        if relation != "cc" and any(w in closed.NEGATIONS or w in closed.LIMITERS or w in closed.CONDITIONS for w in words):
-            return True
-    return False
+    def _is_contrasted(self, at: int) -> bool:
+        tree = self._tree
+        clauses = (child for child in tree.children[at] if tree.relations[child] in ("conj", "advcl"))
+        return any(tree.words[tree.reach[0][clause]] in closed.CONTRASTS for clause in clauses)
 
+    def _is_generic(self, at: int) -> bool:
+        """`Prices rose` speaks of prices at large, where `Police seized a car` speaks of some police."""
+        tree, subject = self._tree, self._syntax.subject(at)
+        if subject is None or tree.tags[subject] not in ("NN", "NNS"):
+            return False
+        return tree.child(at, "obj", "xcomp", "ccomp") is None and tree.child(subject, "det", "nummod", "nmod:poss") is None
 
-def _of_a_clause(syntax: Syntax, at: int) -> Scope:
-    tree, kind, facts = syntax.tree, syntax.kind(at), syntax.facts[at]
-    subject = syntax.subject(at)
-    if _has_an_operator(syntax, at):
-        return Scope.CLOSED
-    if kind is not Kind.RULE and facts.lemma in closed.SAYING and tree.child(at, "ccomp") is not None:
-        return Scope.OPEN
-    scope = Scope.OPEN
-    if kind not in (Kind.EVENT, Kind.UNTENSED):
-        # Said of a named party, a plan or a state is news. Said of `tickets` or `you`, it is a rule.
-        is_named = subject is not None and any(map(syntax.is_a_name, (subject, *tree.children[subject])))
-        if kind is Kind.RULE or subject is None or not is_named:
-            return Scope.REASON
-        is_a_plan = kind is Kind.PLAN and syntax.is_a_name(subject)
-        scope = Scope.OPEN if is_a_plan else Scope.REASON | Scope.CIRCUMSTANCE
-    if facts.undoes or facts.supposes or _is_contrasted(syntax, at) or _is_generic(syntax, at, subject):
-        return scope & Scope.OCCASION
-    # A share or a rank holds only for the place and the period that it is given for.
-    if any(syntax.ranks(node) or tree.words[node] in ("%", "percent", "cent", "pct") for node in syntax.clause(at)):
-        return scope & Scope.OCCASION
-    return scope
+    def _is_measured(self, at: int) -> bool:
+        """A share or a rank holds only for the place and the period that it is given for."""
+        syntax = self._syntax
+        return any(node in syntax.ranking or self._tree.words[node] in closed.SHARES for node in syntax.clause(at))
 
-
-def _is_contrasted(syntax: Syntax, at: int) -> bool:
-    tree = syntax.tree
-    clauses = (child for child in tree.children[at] if tree.relations[child] in ("conj", "advcl"))
-    return any(tree.words[tree.reach[0][clause]] in closed.CONTRASTS for clause in clauses)
-
-
-def _is_generic(syntax: Syntax, at: int, subject: int | None) -> bool:
-    """`Prices rose` speaks of prices at large, where `Police seized a car` speaks of some police."""
-    tree = syntax.tree
-    if subject is None or tree.tags[subject] not in ("NN", "NNS") or tree.child(at, "obj", "xcomp", "ccomp") is not None:
-        return False
-    return tree.child(subject, "det", "nummod", "nmod:poss") is None
-
-
-def _of_a_phrase(syntax: Syntax, at: int) -> Scope:
-    tree, facts = syntax.tree, syntax.facts[at]
-    if tree.heads[at] < 0 or tree.relations[at] == "sentence" or tree.tags[at][0] not in "NC":
-        return Scope.CLOSED
-    for node in (at, *tree.children[at]):
-        word = tree.words[node]
-        if word in closed.NEGATIONS or word in closed.QUANTIFIERS or word in closed.LIMITERS or syntax.ranks(node):
+    def _of_a_phrase(self, at: int) -> Scope:
+        syntax, tree = self._syntax, self._tree
+        is_a_fragment = tree.heads[at] < 0 or tree.relations[at] == NEXT_SENTENCE
+        if is_a_fragment or tree.tags[at][0] not in "NC" or not syntax.ranking.isdisjoint(tree.children[at]):
             return Scope.CLOSED
-    if facts.undoes or facts.supposes:
-        return Scope.OCCASION
-    if tree.tags[at] == "NNS" and tree.child(at, "nummod") is None:
-        # Its modifiers say which ones are meant.
-        is_a_subject = tree.relations[at] in closed.SUBJECTS
-        return Scope.OCCASION if is_a_subject or tree.child(at, "det", "nmod:poss") is not None else Scope.OPEN
-    return Scope.OPEN
+        if syntax.facts[at].undoes or syntax.facts[at].supposes:
+            return Scope.OCCASION
+        if tree.tags[at] == "NNS" and tree.child(at, "nummod") is None:
+            # Its modifiers say which ones are meant.
+            is_a_subject = tree.relations[at] in closed.SUBJECTS
+            return Scope.OCCASION if is_a_subject or tree.child(at, "det", "nmod:poss") is not None else Scope.OPEN
+        return Scope.OPEN

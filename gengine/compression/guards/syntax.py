@@ -1,14 +1,17 @@
 """The questions that the guards ask of a parse."""
 
+import re
 from enum import Enum, auto
 from functools import cached_property
-from itertools import accumulate
 
 from gengine.compression.guards import function_words as closed
-from gengine.compression.guards.lexicon import facts_of
+from gengine.compression.guards.lexicon import english_lexicon
 from gengine.lm.trees import Tree
 
 _PAUSES = frozenset(", ; -- - — – ( ) [ ]".split())
+_COMPARING = frozenset(["JJR", "JJS", "RBR", "RBS"])
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
+_QUALIFIERS = closed.NEGATIONS | closed.LIMITERS | closed.CONDITIONS | closed.CONTRASTS | closed.HEDGES
 _OWN_CLAUSES = ("advcl", "acl:relcl", "ccomp", "parataxis", "appos", "sentence")
 
 
@@ -31,17 +34,21 @@ class Syntax:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.words = [at for at in range(len(tree)) if tree.is_word[at]]
-        self.facts = list(map(facts_of, tree.words, tree.tags))
+        self.facts = list(map(english_lexicon().facts_of, tree.words, tree.tags))
+        self._markers: dict[int, str] = {}
+        self._subjects: dict[int, int] = {}
+        for at in reversed(self.words):
+            if tree.relations[at] in ("case", "mark") or (tree.tags[at] == "WRB" and at < tree.heads[at]):
+                self._markers[tree.heads[at]] = tree.words[at]
+            elif tree.relations[at] in closed.SUBJECTS:
+                self._subjects[tree.heads[at]] = at
 
     def marker(self, at: int) -> str:
         """The preposition or subordinator that opens a phrase."""
-        marker = self.tree.child(at, "case", "mark")
-        if marker is None and self.tree.tags[first := self.tree.reach[0][at]] == "WRB":
-            marker = first
-        return "" if marker is None else self.tree.words[marker]
+        return self._markers.get(at, "")
 
     def subject(self, at: int) -> int | None:
-        return self.tree.child(at, *closed.SUBJECTS)
+        return self._subjects.get(at)
 
     def span(self, at: int) -> range:
         return range(self.tree.reach[0][at], self.tree.reach[1][at] + 1)
@@ -50,15 +57,23 @@ class Syntax:
         return self.tree.tags[at].startswith("NNP")
 
     def is_a_day(self, at: int) -> bool:
-        words = self.tree.words
-        parts = (at, *self.tree.children[at])
-        is_a_date = any(words[n] in closed.MONTHS for n in parts) and any(words[n][0].isdigit() for n in parts)
-        return is_a_date or any(words[n] in closed.DAYS for n in parts if self.marker(n) == "" or n == at)
+        return at in self._days
+
+    @cached_property
+    def _days(self) -> set[int]:
+        """The heads of `Monday`, `Monday night`, `3 May` and `May 3`."""
+        tree, days = self.tree, set()
+        for at, word in enumerate(tree.words):
+            if word in closed.DAYS or (word in closed.MONTHS and "CD" in tree.tags[max(at - 1, 0) : at + 2]):
+                head = tree.heads[at]
+                is_part_of_one = not self.marker(at) and (self.facts[head].is_a_time or tree.tags[head] == "CD")
+                days |= {at, head} if is_part_of_one else {at}
+        return days
 
     def is_a_time(self, at: int) -> bool:
         word = self.tree.words[at]
         is_a_year = len(word) == 4 and word.isdigit() and word[:2] in ("18", "19", "20")
-        return is_a_year or word in closed.MONTHS or self.facts[at].is_a_time or self.is_a_day(at)
+        return is_a_year or word in closed.MONTHS or self.facts[at].is_a_time or at in self._days
 
     def is_set_off(self, at: int) -> bool:
         """Whether a comma, a dash or a bracket parts a phrase from its head."""
@@ -75,7 +90,7 @@ class Syntax:
         return span.start > 0 and words[span.start - 1] == "(" and ")" in words[span.stop : span.stop + 2]
 
     def is_a_predicate(self, at: int) -> bool:
-        return self.tree.tags[at][0] == "V" or self.tree.child(at, "cop", *closed.SUBJECTS) is not None
+        return self.tree.tags[at][0] == "V" or at in self._subjects or self.tree.child(at, "cop") is not None
 
     def kind(self, at: int) -> Kind:
         tree = self.tree
@@ -102,26 +117,25 @@ class Syntax:
             nodes += [child for child in tree.children[node] if tree.relations[child] not in _OWN_CLAUSES]
         return nodes
 
-    def ranks(self, at: int) -> bool:
-        """Whether the word compares, as `faster`, `best` and `10th` do. `more than 20` and `last week` do not."""
-        tree = self.tree
-        word, tag, head = tree.words[at], tree.tags[at], tree.heads[at]
-        if not (tag in ("JJR", "JJS", "RBR", "RBS") or word in closed.RANKS or (word[0].isdigit() and word[-2:] == "th")):
-            return word == "as" and tag == "RB"
-        bounds_a_number = "CD" in tree.tags[at + 1 : at + 3] and {"than", "least"}.intersection(tree.words[at : at + 2])
-        is_in_a_name = tag.startswith("NNP") or (head >= 0 and self.is_a_name(head))
-        return not (bounds_a_number or is_in_a_name or word in ("earlier", "later") or (head >= 0 and self.is_a_time(head)))
+    @cached_property
+    def ranking(self) -> set[int]:
+        """The words that compare, as `faster`, `best` and `10th` do. `more than 20` and `last week` do not."""
+        tree, found = self.tree, set()
+        for at, (word, tag) in enumerate(zip(tree.words, tree.tags, strict=True)):
+            if tag in _COMPARING or word in closed.RANKS or (tag, word) == ("RB", "as") or _ORDINAL.fullmatch(word):
+                head = tree.heads[at]
+                bounds_a_number = "CD" in tree.tags[at + 1 : at + 3] and {"than", "least"} & {*tree.words[at : at + 2]}
+                is_in_a_name = self.is_a_name(at) or (head >= 0 and self.is_a_name(head))
+                says_when = word in ("earlier", "later") or (head >= 0 and self.is_a_time(head))
+                if not (bounds_a_number or is_in_a_name or says_when):
+                    found.add(at)
+        return found
 
     @cached_property
-    def _qualifiers_before(self) -> list[int]:
-        operators = (closed.NEGATIONS, closed.LIMITERS, closed.CONDITIONS, closed.CONTRASTS, closed.HEDGES)
-        tree = self.tree
-        qualifies = (
-            facts.undoes or (any(word in each for each in operators) and not tag.startswith("NNP"))
-            for word, tag, facts in zip(tree.words, tree.tags, self.facts, strict=True)
-        )
-        return list(accumulate(qualifies, initial=0))
+    def qualifiers(self) -> list[int]:
+        """The words that negate, limit, doubt or reverse something."""
+        words, facts = self.tree.words, self.facts
+        return [at for at in self.words if facts[at].undoes or (words[at] in _QUALIFIERS and not self.is_a_name(at))]
 
     def qualifies(self, span: range) -> bool:
-        """Whether these words negate, limit, doubt or reverse something, which may be what stands outside them."""
-        return self._qualifiers_before[span.stop] > self._qualifiers_before[span.start]
+        return any(at in span for at in self.qualifiers)

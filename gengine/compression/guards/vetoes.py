@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.licences import describes_a_name
-from gengine.compression.guards.scopes import Scope
+from gengine.compression.guards.scopes import Scope, Scopes
 from gengine.compression.guards.syntax import Syntax
 
 _MODIFIERS = frozenset("obl nmod advmod amod acl advcl appos parataxis compound".split())
@@ -30,7 +30,8 @@ def _qualifies_the_rest(syntax: Syntax, at: int, licence: Scope) -> bool:
         return True
     # A reason may be anything at all. What it takes to qualify its clause comes first: `only because`.
     leading = [span.start] if licence is Scope.REASON else [span.start, at, *tree.children[at]]
-    return any(syntax.qualifies(range(n, n + 1)) for n in leading)
+    undoes = licence is not Scope.REASON and any(syntax.facts[n].undoes and tree.tags[n][0] in "VJ" for n in span)
+    return undoes or any(n in leading for n in syntax.qualifiers)
 
 
 def _leaves_a_modifier_behind(syntax: Syntax, at: int, licence: Scope) -> bool:
@@ -53,6 +54,12 @@ def _gives_the_source(syntax: Syntax, at: int) -> bool:
 def _completes_its_head(syntax: Syntax, at: int) -> bool:
     tree = syntax.tree
     head = tree.heads[at]
+    # `at which` opens its clause.
+    if tree.tags[at][0] == "W":
+        return True
+    # `in return for`, `on his way to`: the noun is part of a preposition.
+    if tree.relations[at] == "nmod" and at > head and syntax.marker(at) in closed.HOW and not syntax.is_a_name(head):
+        return bool(syntax.marker(head)) and tree.child(head, "det") is None and tree.tags[head] == "NN"
     if at < head or syntax.is_set_off(at) or not tree.relations[at].startswith(("obl", "advcl")):
         return False
     if tree.tags[head][0] != "V":
@@ -82,7 +89,7 @@ def _holds_an_antecedent(syntax: Syntax, at: int) -> bool:
     return not any(tree.tags[n][0] == "N" for n in range(pronoun) if n not in span)
 
 
-def in_doubt(syntax: Syntax, scopes: list[Scope], licences: dict[int, Scope]) -> Iterator[int]:
+def in_doubt(syntax: Syntax, scopes: Scopes, licences: dict[int, Scope]) -> Iterator[int]:
     """The phrases that would be other words, or would lack their licence, under the parser's second choice."""
     tree = syntax.tree
     for at, rival in tree.rival_heads.items():
@@ -91,5 +98,5 @@ def in_doubt(syntax: Syntax, scopes: list[Scope], licences: dict[int, Scope]) ->
             if at not in licences:
                 # What stands before a name's description goes with it, whichever of the two it belongs to.
                 yield from (node for node in chosen ^ other if not (at < node and describes_a_name(syntax, node)))
-            elif at in other or licences[at] & ~scopes[rival]:
+            elif at in other or licences[at] not in scopes[rival]:
                 yield from (at, *(chosen - other))

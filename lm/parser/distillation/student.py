@@ -15,8 +15,8 @@ from gengine.lm.parser.distillation.teacher import Encoder
 from gengine.lm.parser.graph import SHARED_ROWS, GraphWeights, embedding_rows
 from gengine.search.arrays import Array
 
-SCHEDULE = Schedule(epochs=7, rate=3e-3, batch_tokens=900)
-_WIDTH, _HIDDEN, _LAYERS = 128, 112, 3
+SCHEDULE = Schedule(epochs=10, rate=3e-3, batch_tokens=900)
+_WIDTH, _HIDDEN, _LAYERS = 128, 88, 3
 _KNOWN_WORDS, _LEARNT_WORDS = 30_000, 6_000
 _WORD_DROPOUT = 0.06
 
