@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pack chinese compressor extractors
+.PHONY: run test lint pack chinese parser compressor cut-risks extractors
 
 run: .venv/.installed
 	@$(BIN)/gengine generate specs/coffee.yaml
@@ -26,6 +26,14 @@ chinese: .venv/.installed
 	$(BIN)/gengine train segmenter $(DATA)/ud-gsdsimp.train.seg.xz $(DATA)/ud-gsdsimp.dev.seg.xz \
 		$(foreach name,wikipedia-simp commonvoice tatoeba kdconv,--raw $(DATA)/raw-$(name).txt.xz) \
 		--from-scratch --card lm/recipes/zh.md --out lm/packs/zh
+
+# DATA holds en/ and compression/.
+parser: .venv/.installed
+	$(BIN)/python -m pip install --quiet --editable ".[neural]"
+	$(BIN)/python -m gengine.lm.parser.distillation.build lm/recipes/parser.toml $(DATA) lm/packs/parser .build/parser
+
+cut-risks: .venv/.installed
+	$(BIN)/python -m gengine.compression.guards.risk_training lm/recipes/cuts.jsonl lm/recipes/cut-risks.md lm/packs/cut-risks
 
 compressor: .venv/.installed
 	$(BIN)/gengine train compressor $(DATA)/google-lower.train.jsonl.xz $(DATA)/google.train.jsonl.xz \

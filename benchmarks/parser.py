@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.common import timed
 from gengine.lm.conllu import read_conllu
-from gengine.lm.parser.model import Parser, load_parser
+from gengine.lm.parser.model import load_parser
 from gengine.lm.parser.training import evaluate_parser
 
 # Tagger, parser and lemmatizer, as ours has; no entity recogniser.
@@ -25,14 +25,15 @@ print(time.process_time() - start)
 def main():
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("treebank", type=Path)
+    options.add_argument("--model", type=Path, help="such as lm/packs/en, for the transition parser")
     options.add_argument("--spacy-python", help="a Python that has spaCy and en_core_web_sm")
     arguments = options.parse_args()
-    trees, warm = list(read_conllu(arguments.treebank)), load_parser()
+    trees, warm = list(read_conllu(arguments.treebank)), load_parser(arguments.model)
     print({name: round(value, 2) for name, value in evaluate_parser(warm, trees).items()})
     sentences = [[token.form for token in tree] for tree in trees]
     tokens = sum(map(len, sentences))
     # A new parser has seen none of these words, so its caches start empty.
-    ours = timed(Parser(*warm.tables()).parse_tokens, sentences)[1]
+    ours = timed(type(warm)(*warm.tables()).parse_tokens, sentences)[1]
     again = timed(warm.parse_tokens, sentences)[1]
     print(f"gengine {tokens / ours:,.0f} tokens/CPU s on first sight, {tokens / again:,.0f} warm")
     if arguments.spacy_python:

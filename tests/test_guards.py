@@ -29,7 +29,8 @@ CASES = [
     "Satellite images show that valleys with beaver dams burn three times *less severely* in wildfires than valleys "
     "without them.",
     "Shop owners near the café *fear that the building work will keep visitors away*.",
-    "Just a quick note to let you know that tomorrow's 10am design *review has been moved to Thursday* at 2pm in Room 4B.",
+    "Just a quick note to let you know that tomorrow's 10am design *review has been moved to Thursday* at 2pm "
+    "in Room 4B.",
     "The minister resigned on Tuesday. That was the claim on social media, *but it was false*. She remains in office.",
     "It was a quiet morning in the village. Nobody expected trouble. Then *the dam burst* and flooded 200 homes.",
 ]

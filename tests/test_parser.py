@@ -1,11 +1,19 @@
+from itertools import product
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import gengine
 from gengine.lm.conllu import Token, format_conllu, is_tree, read_conllu
+from gengine.lm.parser.attributes import Attributes
 from gengine.lm.parser.augment import derived_sentences, projective_heads
-from gengine.lm.parser.model import load_parser
+from gengine.lm.parser.eisner import best_tree
+from gengine.lm.parser.model import GraphParser, load_parser
+from gengine.lm.parser.training import evaluate_parser
+from gengine.lm.progress import silent
+from gengine.lm.store import ENGLISH
 
 SENTENCES = [
     "The old dog chased a red ball.", "Birds sing in the morning.", "She wants to open the small window.",
@@ -92,3 +100,46 @@ def test_bad_treebanks_are_named(run, write, tmp_path, content, message):
     assert status == 2
     assert message in err
     assert not (tmp_path / "model").exists()
+
+
+@given(st.integers(0, 10**6), st.integers(1, 5))
+def test_eisner_finds_the_best_projective_tree(seed, size):
+    scores = np.random.default_rng(seed).normal(size=(size, size)).astype(np.float32)
+
+    def value(heads):
+        return sum(scores[word, word if head < 0 else head] for word, head in enumerate(heads))
+
+    candidates = (list(heads) for heads in product(range(-1, size), repeat=size) if heads.count(-1) == 1)
+    trees = [h for h in candidates if is_tree(h) and projective_heads([Token("w", head=head) for head in h]) == h]
+    assert best_tree(scores).tolist() == max(trees, key=value)
+
+
+def test_a_very_long_sentence_is_one_tree():
+    (sentence,) = load_parser().parse_tokens([("the dog ran and " * 110).split()])
+    assert is_tree([token.head for token in sentence])
+
+
+def test_the_transition_parser_is_in_the_english_pack():
+    (sentence,) = gengine.parse("Dogs chase cats.", ENGLISH)
+    assert [token.relation for token in sentence] == ["nsubj", "root", "obj", "punct"]
+
+
+def test_a_student_parses_in_numpy_as_it_did_in_torch():
+    torch = pytest.importorskip("torch")
+    from gengine.lm.parser.distillation.biaffine import Inventory, Schedule, fit
+    from gengine.lm.parser.distillation.student import Student
+
+    class RandomEncoder:
+        def static_vectors(self, words):
+            return torch.randn(len(words), 16)
+
+    torch.manual_seed(0)
+    english, trees = load_parser(), gengine.parse(" ".join(SENTENCES))
+    inventory = Inventory(english.weights.tags, english.weights.relations)
+    student = Student(trees, [], Attributes(english.classes, english.morphology), RandomEncoder(), inventory)
+    fit(student.network, student.inputs(trees), inventory.answers(trees), Schedule(40, 2e-2, 10), silent)
+    parser = GraphParser(student.weights(), english.classes, english.morphology)
+    assert evaluate_parser(parser, trees)["LAS"] > 95
+    found = parser.analyse([[token.form for token in trees[0]]])
+    chances = student.network(student.inputs(trees)[0][None])[1][0].softmax(dim=-1).max(dim=-1).values
+    assert found.head_chances == pytest.approx(chances.tolist(), abs=0.02)

@@ -107,7 +107,7 @@ def _compression_flags(command: ArgumentParser, kind: str) -> None:
     )
     command.add_argument("--query", metavar="TEXT", help="prefer the words that bear on this")
     command.add_argument(
-        "--no-guards", dest="guards", action="store_const", const=False, help="let negations, names and the like be cut"
+        "--no-guards", dest="guards", action="store_const", const=False, help="allow cuts that change the claim"
     )
     _weights(command)
     _model(command, kind)

@@ -98,7 +98,10 @@ def _shorten(as_headline: bool, keys: dict[str, Any], batch: list[Any]) -> list[
 
 
 def _row(number: int, rank: int, result: Compression) -> Row:
-    fields = {key: getattr(result, key) for key in ("text", "ok", "reason", "score", "scores", "offsets", "source", "shortest")}
+    fields = {
+        key: getattr(result, key)
+        for key in ("text", "ok", "reason", "score", "scores", "offsets", "source", "shortest")
+    }
     return {"line": number, "rank": rank, **fields}
 
 

@@ -106,7 +106,9 @@ class Compressor:
         )
         if not self.spec.keep:
             return list(results)
-        return [replace(result, notes=notes_on(self.spec.keep, tree)) for result, tree in zip(results, trees, strict=True)]
+        return [
+            replace(result, notes=notes_on(self.spec.keep, tree)) for result, tree in zip(results, trees, strict=True)
+        ]
 
     def _problems(self, measures: Measures, at: int) -> Iterator[_Problem]:
         tree, odds = measures.trees[at], measures.odds_of(at)

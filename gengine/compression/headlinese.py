@@ -10,7 +10,9 @@ from gengine.lm.trees import Tree
 
 _PLURAL_WORDS = frozenset("they both many some most several police people staff these those".split())
 _NEED_AN_ARTICLE = frozenset("few little lot number couple bit same most other more less while".split())
-_SAYS_WHEN = re.compile(r"once|ago|formerly|previously|originally|yesterday|last|earlier|since|past|ever|century|(?:1\d|20)\d\ds?")
+_SAYS_WHEN = re.compile(
+    r"once|ago|formerly|previously|originally|yesterday|last|earlier|since|past|ever|century|(?:1\d|20)\d\ds?"
+)
 
 
 def headlinese(outline: Outline) -> dict[int, str]:
@@ -54,11 +56,12 @@ def _retensed(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
 def _is_tied_to_the_past(syntax: Syntax, verb: int) -> bool:
     """By a date, or by a clause in the past that would be left at odds with it."""
     tree = syntax.tree
-    for at in tree.children[verb]:
-        if tree.relations[at] == "advcl" and syntax.marker(at) not in ("after", "because"):
-            if any(tree.tags[n] == "VBD" for n in (at, *tree.children[at])):
-                return True
-    return syntax.kind(verb) is not Kind.PLAN and any(_SAYS_WHEN.fullmatch(tree.words[at]) for at in syntax.clause(verb))
+    clauses = (at for at in tree.children[verb] if tree.relations[at] == "advcl")
+    alongside = (at for at in clauses if syntax.marker(at) not in ("after", "because"))
+    if any(tree.tags[n] == "VBD" for at in alongside for n in (at, *tree.children[at])):
+        return True
+    is_dated = any(_SAYS_WHEN.fullmatch(tree.words[at]) for at in syntax.clause(verb))
+    return is_dated and syntax.kind(verb) is not Kind.PLAN
 
 
 def _has_a_clitic(tree: Tree, at: int) -> bool:
@@ -68,9 +71,18 @@ def _has_a_clitic(tree: Tree, at: int) -> bool:
 def _is_idle_article(syntax: Syntax, at: int) -> bool:
     tree = syntax.tree
     noun = tree.heads[at]
-    if tree.words[at] not in ARTICLES or tree.relations[at] != "det" or at + 1 == len(tree) or tree.tags[noun][0] != "N":
+    if (
+        tree.words[at] not in ARTICLES
+        or tree.relations[at] != "det"
+        or at + 1 == len(tree)
+        or tree.tags[noun][0] != "N"
+    ):
         return False
-    in_a_name = any(tree.is_word[tree.sentence_of(at).span.start : at]) and not tree.spans[at].text.islower() and not tree.text.isupper()
+    in_a_name = (
+        any(tree.is_word[tree.sentence_of(at).span.start : at])
+        and not tree.spans[at].text.islower()
+        and not tree.text.isupper()
+    )
     # In `$5 a share`, `for a week` and `half a mile`, it is a number.
     counts = tree.words[at] != "the" and (
         syntax.is_a_time(noun)
@@ -79,8 +91,12 @@ def _is_idle_article(syntax: Syntax, at: int) -> bool:
         or (at > 0 and (tree.tags[at - 1] in ("CD", "PDT", "RB") or tree.words[at - 1] in ("by", "than")))
     )
     # `the way he did it` cannot be read without it.
-    has_a_clause = any(tree.relations[n] == "acl:relcl" and tree.tags[tree.reach[0][n]][0] != "W" for n in tree.children[noun])
-    return not (in_a_name or counts or has_a_clause or tree.words[at + 1] in _NEED_AN_ARTICLE or tree.words[at - 1] in NEGATIONS)
+    has_a_clause = any(
+        tree.relations[n] == "acl:relcl" and tree.tags[tree.reach[0][n]][0] != "W" for n in tree.children[noun]
+    )
+    return not (
+        in_a_name or counts or has_a_clause or tree.words[at + 1] in _NEED_AN_ARTICLE or tree.words[at - 1] in NEGATIONS
+    )
 
 
 def _in_the_present(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
@@ -92,7 +108,9 @@ def _in_the_present(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
     if not words:
         return _present_form(tree, verb, plural) if syntax.kind(verb) is Kind.EVENT else {}
     # After a clause on the subject, a bare participle or infinitive would seem to belong to that clause.
-    is_plain = not any(tree.tags[at][0] == "V" for at in syntax.span(subject)) or syntax.is_set_off(syntax.span(subject)[-1])
+    is_plain = not any(tree.tags[at][0] == "V" for at in syntax.span(subject)) or syntax.is_set_off(
+        syntax.span(subject)[-1]
+    )
     if words[0] == "will":
         return {helpers[0]: "to"} if is_plain and tree.tags[subject] != "PRP" else {}
     if words in (["has"], ["have"]):

@@ -1,4 +1,4 @@
-"""The graph parser's network, in NumPy: LSTMs read the sentence both ways, and each pair of words is scored as an arc."""
+"""The graph parser's network, in NumPy: LSTMs read both ways, and each pair of words is scored as an arc."""
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -35,7 +35,9 @@ class Analysis(NamedTuple):
 
 def embedding_rows(words: Array, known: Array) -> Ints:
     """For each attribute of each word. `known` holds the sorted hashes of the words that have a row of their own."""
-    mixed = (words.astype(np.uint64) * 16 + np.arange(ATTRIBUTES, dtype=np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed: Array = (words.astype(np.uint64) * 16 + np.arange(ATTRIBUTES, dtype=np.uint64)) * np.uint64(
+        0x9E3779B97F4A7C15
+    )
     rows = ((mixed >> np.uint64(40)) % SHARED_ROWS).astype(np.int64)
     place = np.searchsorted(known, words[:, WORD]).clip(max=len(known) - 1)
     rows[:, WORD] = SHARED_ROWS + (place + 1) * (known[place] == words[:, WORD])
@@ -101,7 +103,10 @@ class GraphWeights:
         as_dependent, as_head, named_dependent, named_head = np.split(_affine(states, self.views), 4, axis=1)
         as_dependent, width = np.maximum(as_dependent, 0), int(lengths[0])
         padded = np.zeros((2, len(lengths), width, as_head.shape[1]), np.float32)
-        padded[0, sentence, place], padded[1, sentence, place] = _affine(as_dependent, self.arcs), np.maximum(as_head, 0)
+        padded[0, sentence, place], padded[1, sentence, place] = (
+            _affine(as_dependent, self.arcs),
+            np.maximum(as_head, 0),
+        )
         arcs, token = (padded[0] @ padded[1].mT)[sentence, place], np.arange(len(words))
         arcs[token, place] = _affine(as_dependent, self.roots)[:, 0]
         arcs[np.arange(width) >= lengths[sentence, None]] = -np.inf

@@ -40,7 +40,9 @@ def asserted_clauses(syntax: Syntax, top: int) -> Iterator[Root]:
 def _is_a_sentence(syntax: Syntax, at: int) -> bool:
     tree = syntax.tree
     has_a_tense = tree.tags[at] in closed.FINITE or tree.child(at, *closed.AUXILIARIES) is not None
-    is_a_bare_report = syntax.facts[at].lemma in closed.SAYING and tree.child(at, "ccomp", "obj", "xcomp", "aux:pass") is None
+    is_a_bare_report = (
+        syntax.facts[at].lemma in closed.SAYING and tree.child(at, "ccomp", "obj", "xcomp", "aux:pass") is None
+    )
     return syntax.subject(at) is not None and has_a_tense and not is_a_bare_report
 
 

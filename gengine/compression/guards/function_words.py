@@ -6,7 +6,9 @@ def _words(text: str) -> frozenset[str]:
 
 
 # Operators: under these, leaving a word out can make a true sentence false.
-NEGATIONS = _words("not n't never no nor neither none nobody nothing nowhere without hardly barely scarcely rarely seldom")
+NEGATIONS = _words(
+    "not n't never no nor neither none nobody nothing nowhere without hardly barely scarcely rarely seldom"
+)
 LIMITERS = _words("only solely exclusively merely alone")
 QUANTIFIERS = _words("all every each any both most few either everyone everybody everything anyone anybody anything")
 CONDITIONS = _words(

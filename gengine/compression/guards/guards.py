@@ -26,7 +26,7 @@ def licensed_cuts(syntax: Syntax, odds: Sequence[float]) -> Iterator[Cut]:
 
 class Guards:
     def __init__(self, tree: Tree, odds: Sequence[float], meaning: bool = True) -> None:
-        """`odds` are the compressor's, that each word stays with its head. Without `meaning`, only grammar is guarded."""
+        """`odds` are the compressor's, that each word stays with its head. Without `meaning`, only grammar binds."""
         self.tree, self.syntax, self._meaning = tree, Syntax(tree), meaning
         self.words = self.syntax.words
         self.heads = list(tree.heads)

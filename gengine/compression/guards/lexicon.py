@@ -26,7 +26,7 @@ _PROTOTYPES = {
         ADVERB: "possibly partly allegedly",
     },
     "ordinary": {
-        VERB: "say announce admit claim accuse arrest convict sentence resign approve provide continue decide help launch",
+        VERB: "say announce admit claim accuse arrest convict sentence resign approve provide continue decide help",
         NOUN: "agreement legislation penalty problem news abuse fraud history",
         ADJECTIVE: "difficult stupid guilty annual available",
         ADVERB: "quickly",

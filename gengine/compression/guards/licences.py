@@ -34,7 +34,12 @@ def describes_a_name(syntax: Syntax, at: int) -> bool:
     """As `film director` does in `film director Ann Lee`."""
     tree = syntax.tree
     name = tree.heads[at]
-    if name != at + 1 or tree.relations[at] not in ("compound", "nmod:desc") or syntax.marker(at) or tree.child(at, "nummod") is not None:
+    if (
+        name != at + 1
+        or tree.relations[at] not in ("compound", "nmod:desc")
+        or syntax.marker(at)
+        or tree.child(at, "nummod") is not None
+    ):
         return False
     if not syntax.is_a_name(name) or syntax.is_a_time(name) or not tree.spans[name].text[0].isupper():
         return False
@@ -84,7 +89,9 @@ def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
     if tree.relations[at] == "advcl:relcl":
         return ASIDE if syntax.is_set_off(at) else None
     is_tensed = syntax.subject(at) is not None and syntax.kind(at) is not Kind.UNTENSED
-    if is_tensed and (marker == "because" or (marker in ("as", "since") and syntax.is_set_off(at) and at > tree.heads[at])):
+    if is_tensed and (
+        marker == "because" or (marker in ("as", "since") and syntax.is_set_off(at) and at > tree.heads[at])
+    ):
         return Scope.REASON
     if marker == "after" and is_tensed and tree.tags[at] in ("VBD", "VBN") and syntax.kind(at) is Kind.EVENT:
         return Scope.REASON
@@ -166,7 +173,12 @@ def _conjunct(syntax: Syntax, at: int) -> Scope | None:
     tree = syntax.tree
     joiner, head = tree.child(at, "cc"), tree.heads[at]
     conjuncts = [child for child in tree.children[head] if tree.relations[child] == "conj"]
-    if joiner is None or tree.words[joiner] != "and" or len(conjuncts) > 1 or tree.child(head, "cc:preconj") is not None:
+    if (
+        joiner is None
+        or tree.words[joiner] != "and"
+        or len(conjuncts) > 1
+        or tree.child(head, "cc:preconj") is not None
+    ):
         return None
     shares_an_object = tree.child(head, "obj", "obl", "xcomp", "ccomp", "aux:pass") is None and at - head <= 2
     are_clauses = syntax.is_a_predicate(at) and syntax.is_a_predicate(head) and syntax.kind(head) is not Kind.UNTENSED
@@ -179,7 +191,9 @@ def _complementizer(syntax: Syntax, at: int) -> Scope | None:
     """The `that` of `said that it`."""
     tree = syntax.tree
     is_after_its_verb = at > 0 and tree.heads[tree.heads[at]] == at - 1 and syntax.facts[at - 1].lemma in closed.SAYING
-    return ASIDE if tree.words[at] == "that" and is_after_its_verb and tree.tags[at + 1] in ("PRP", "DT", "NNP") else None
+    return (
+        ASIDE if tree.words[at] == "that" and is_after_its_verb and tree.tags[at + 1] in ("PRP", "DT", "NNP") else None
+    )
 
 
 def _opening_word(syntax: Syntax, at: int) -> Scope | None:

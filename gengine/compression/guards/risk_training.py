@@ -1,6 +1,6 @@
 """`python -m gengine.compression.guards.risk_training CUTS CARD OUT` fits the model of a cut's risk.
 
-A row of CUTS is `{"text": ..., "cuts": [[start, end, label], ...]}`. A cut that today's rules do not offer is passed over.
+A row of CUTS is `{"text": ..., "cuts": [[start, end, label], ...]}`. A cut that has no licence is passed over.
 """
 
 import sys

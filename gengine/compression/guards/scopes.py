@@ -30,7 +30,9 @@ class Scope(IntFlag):
 
 
 _ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent")
-_NEUTRAL_MARKERS = closed.WHERE_OR_WHEN | closed.WHY | closed.HOW | closed.SUBORDINATORS | {"of", "into", "through", "that", "'s"}
+_NEUTRAL_MARKERS = (
+    closed.WHERE_OR_WHEN | closed.WHY | closed.HOW | closed.SUBORDINATORS | {"of", "into", "through", "that", "'s"}
+)
 _ON_A_CLAUSE = closed.NEGATIONS | closed.LIMITERS | closed.CONDITIONS
 _ON_A_NOUN = closed.NEGATIONS | closed.LIMITERS | closed.QUANTIFIERS
 _OPERATORS = _ON_A_CLAUSE | _ON_A_NOUN
@@ -99,7 +101,11 @@ class Scopes:
         scope = Scope.OPEN
         if kind not in (Kind.EVENT, Kind.UNTENSED):
             # Said of a named party, a plan or a state is news. Said of `tickets` or `you`, it is a rule.
-            if kind is Kind.RULE or subject is None or not any(map(syntax.is_a_name, (subject, *tree.children[subject]))):
+            if (
+                kind is Kind.RULE
+                or subject is None
+                or not any(map(syntax.is_a_name, (subject, *tree.children[subject])))
+            ):
                 return Scope.REASON
             scope = Scope.OPEN if kind is Kind.PLAN and syntax.is_a_name(subject) else Scope.REASON | Scope.CIRCUMSTANCE
         if facts.undoes or facts.supposes or self._is_contrasted(at) or self._is_generic(at) or self._is_measured(at):
@@ -116,7 +122,10 @@ class Scopes:
         tree, subject = self._tree, self._syntax.subject(at)
         if subject is None or tree.tags[subject] not in ("NN", "NNS"):
             return False
-        return tree.child(at, "obj", "xcomp", "ccomp") is None and tree.child(subject, "det", "nummod", "nmod:poss") is None
+        return (
+            tree.child(at, "obj", "xcomp", "ccomp") is None
+            and tree.child(subject, "det", "nummod", "nmod:poss") is None
+        )
 
     def _is_measured(self, at: int) -> bool:
         """A share or a rank holds only for the place and the period that it is given for."""

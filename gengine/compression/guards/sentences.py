@@ -13,10 +13,18 @@ def main_sentence(syntax: Syntax) -> int:
 
     def news_value(place: int) -> float:
         root, span = tree.sentences[place]
-        particulars = sum(tree.tags[at] in ("NNP", "CD") and tree.relations[at] not in ("flat", "compound") for at in span)
+        particulars = sum(
+            tree.tags[at] in ("NNP", "CD") and tree.relations[at] not in ("flat", "compound") for at in span
+        )
         happens = syntax.kind(root) in (Kind.EVENT, Kind.PLAN) and not syntax.qualifies(range(span.start, root))
         has_words = any(tree.is_word[at] for at in span)
-        return 2 * happens + min(particulars, _MOST_PARTICULARS) - 9 * leans(syntax, place) - 99 * (not has_words) - _PER_PLACE * place
+        return (
+            2 * happens
+            + min(particulars, _MOST_PARTICULARS)
+            - 9 * leans(syntax, place)
+            - 99 * (not has_words)
+            - _PER_PLACE * place
+        )
 
     return tree.sentences[max(range(len(tree.sentences)), key=news_value)].root
 
@@ -25,7 +33,9 @@ def leans(syntax: Syntax, place: int) -> bool:
     """Whether a sentence points back to an earlier one before it names anything of its own."""
     tree, span = syntax.tree, syntax.tree.sentences[place].span
     for at in span if place else ():
-        if tree.words[at] in closed.THIRD_PERSON or (tree.words[at] in closed.DEMONSTRATIVES and not syntax.is_a_time(tree.heads[at])):
+        if tree.words[at] in closed.THIRD_PERSON or (
+            tree.words[at] in closed.DEMONSTRATIVES and not syntax.is_a_time(tree.heads[at])
+        ):
             return True
         if tree.tags[at][0] == "N":
             break

@@ -110,7 +110,7 @@ def fit(
             optimiser.param_groups[0]["lr"] = schedule.rate * min(step / _WARM_UP, 1, 1.5 * left)
             wanted = torch.stack([answers[row] for row in rows]).unbind(dim=-1)
             scores = network(torch.stack([words[row] for row in rows]), wanted[1])
-            loss = sum(
+            loss: Tensor = sum(
                 cross_entropy(given.flatten(0, 1), right.flatten(), reduction="sum")
                 for given, right in zip(scores, wanted, strict=True)
             )

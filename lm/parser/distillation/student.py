@@ -29,7 +29,10 @@ class _Embeddings(nn.Module):  # type: ignore[misc]
         self.register_buffer("pretrained", pretrained)
         self.register_buffer("own_rows", own_rows)
         self.projection = nn.Linear(pretrained.shape[1], _WIDTH, bias=False)
-        self.own, self.shared = nn.Embedding(_LEARNT_WORDS + 1, _WIDTH), nn.EmbeddingBag(SHARED_ROWS, _WIDTH, mode="sum")
+        self.own, self.shared = (
+            nn.Embedding(_LEARNT_WORDS + 1, _WIDTH),
+            nn.EmbeddingBag(SHARED_ROWS, _WIDTH, mode="sum"),
+        )
         for table in (self.own, self.shared):
             nn.init.normal_(table.weight, std=0.05)
 
@@ -45,7 +48,12 @@ class _Embeddings(nn.Module):  # type: ignore[misc]
 
 class Student:
     def __init__(
-        self, trees: Sequence[Sentence], common: list[str], attributes: Attributes, encoder: Encoder, inventory: Inventory
+        self,
+        trees: Sequence[Sentence],
+        common: list[str],
+        attributes: Attributes,
+        encoder: Encoder,
+        inventory: Inventory,
     ) -> None:
         """`common` holds the language's words, the commonest first."""
         counts = Counter(normalize(token.form) for token in chain.from_iterable(trees))
@@ -65,7 +73,9 @@ class Student:
 
     def weights(self) -> GraphWeights:
         network, reader = self.network, self.network.reader
-        table = torch.cat([reader.shared.weight, reader.of_words(torch.arange(len(reader.pretrained)))]).detach().numpy()
+        table = (
+            torch.cat([reader.shared.weight, reader.of_words(torch.arange(len(reader.pretrained)))]).detach().numpy()
+        )
         scale = np.abs(table).max(axis=1, keepdims=True) / np.float32(127)
 
         def directions(layer: Tensor, name: str) -> Tensor:

@@ -44,7 +44,9 @@ class Encoder:
     def static_vectors(self, words: list[str]) -> Tensor:
         """Each word's embedding out of context."""
         table = self._model.get_input_embeddings().weight.detach()
-        return torch.stack([table[ids].mean(dim=0) for ids in self._tokenizer(words, add_special_tokens=False).input_ids])
+        return torch.stack(
+            [table[ids].mean(dim=0) for ids in self._tokenizer(words, add_special_tokens=False).input_ids]
+        )
 
 
 class _Projection(nn.Module):  # type: ignore[misc]
