@@ -35,11 +35,15 @@ CASES = [
     "It was a quiet morning in the village. Nobody expected trouble. Then *the dam burst* and flooded 200 homes.",
 ]
 BUDGETS = [{}, {"max_chars": 60}, {"ratio": 0.5}, *({"max_words": size} for size in range(1, 22, 2))]
-HEADLINE_DROPS = {"the", "has", "been"}
+HEADLINE_DROPS = {"the", "a", "has", "been"}
 
 
 def stems(text):
-    return [word.strip(".,").removesuffix("s") for word in text.lower().split() if word not in HEADLINE_DROPS]
+    return " ".join(
+        word.strip(".,").removesuffix("s").removesuffix("ed")
+        for word in text.lower().split()
+        if word not in HEADLINE_DROPS
+    )
 
 
 def versions(shorten, text, **keys):
@@ -54,8 +58,7 @@ def test_what_the_claim_rests_on_stays(case):
         for version in versions(gengine.compress, text, **budget):
             assert all(part.lower() in version.lower() for part in needed), version
         for version in versions(gengine.headline, text, **budget):
-            words = " ".join(word for word in stems(version) if word not in ("the", "a"))
-            assert all(" ".join(w for w in stems(part) if w != "a") in words for part in needed), version
+            assert all(stems(part) in stems(version) for part in needed), version
 
 
 @pytest.mark.parametrize("case", CASES[:-2])

@@ -1,17 +1,20 @@
 """A headline's habits: the present tense, and no articles or idle auxiliaries."""
 
 import re
+from itertools import takewhile
 
-from gengine.compression.guards.function_words import ARTICLES, AUXILIARIES, NEGATIONS, SUBJECTS
+from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.syntax import Kind, Syntax
 from gengine.compression.outline import Outline
 from gengine.lm.pack import english_morphology
 from gengine.lm.trees import Tree
 
-_PLURAL_WORDS = frozenset("they both many some most several police people staff these those".split())
-_NEED_AN_ARTICLE = frozenset("few little lot number couple bit same most other more less while".split())
+_PLURAL_WORDS = frozenset("both many some most several police people staff these those".split())
+_NEED_AN_ARTICLE = frozenset("few little lot number couple bit same most other more less while way".split())
+_PERSONAL = frozenset("i me my we us our you your".split())
 _SAYS_WHEN = re.compile(
-    r"once|ago|formerly|previously|originally|yesterday|last|earlier|since|past|ever|century|(?:1\d|20)\d\ds?"
+    r"once|ago|formerly|previously|originally|initially|yesterday|last|earlier|since|until|past|ever|never|always|just"
+    r"|century|(?:1\d|20)\d\ds?"
 )
 
 
@@ -19,49 +22,22 @@ def headlinese(outline: Outline) -> dict[int, str]:
     """The tokens that a headline spells otherwise; an empty text leaves one out."""
     syntax, tree = outline.syntax, outline.tree
     quoted = {at for pair in outline.pairs for at in range(*pair)}
-    changes = {at: "" for at, unit in enumerate(outline.unit_of) if unit >= 0 and _is_idle_article(syntax, at)}
+    words = [at for at, unit in enumerate(outline.unit_of) if unit >= 0 and at not in quoted]
     subject = next(
-        (at for at, head in enumerate(outline.heads) if head == outline.root and tree.relations[at] in SUBJECTS), None
+        (at for at in words if outline.heads[at] == outline.root and tree.relations[at] in closed.SUBJECTS), None
     )
+    # What people say of themselves does not read as news.
+    if any(tree.words[at] in _PERSONAL and tree.tags[at][:3] == "PRP" for at in words):
+        return {}
+    changes = {at: "" for at in words if _is_idle_article(syntax, at)}
     if subject is not None and "?" not in tree.words:
         changes |= _retensed(syntax, outline.root, subject)
         # A claim that comes before its source is the headline's main clause.
         for at in tree.children[outline.root]:
             is_the_other_half = tree.relations[at] == ("ccomp" if at < outline.root else "parataxis")
-            if is_the_other_half and at not in quoted and (own := syntax.subject(at)) is not None:
+            if is_the_other_half and (own := syntax.subject(at)) is not None:
                 changes |= _retensed(syntax, at, own)
     return {at: text for at, text in changes.items() if at not in quoted and not _has_a_clitic(tree, at)}
-
-
-def _retensed(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
-    """A clause and those joined to it change together, or not at all."""
-    tree = syntax.tree
-    if tree.tags[subject] in ("PRP", "EX") or _is_tied_to_the_past(syntax, verb):
-        return {}
-    changes = _in_the_present(syntax, verb, subject)
-    for at in tree.children[verb] if changes else ():
-        if tree.relations[at] == "conj" and syntax.is_a_predicate(at):
-            own = syntax.subject(at)
-            if own is None and tree.tags[at] == tree.tags[verb] and tree.child(at, *AUXILIARIES) is None:
-                changes |= _present_form(tree, at, _is_plural(tree, verb, subject)) if verb in changes else {}
-            elif own is not None and tree.tags[own] == "PRP":
-                return {}
-            elif changed := _in_the_present(syntax, at, subject if own is None else own):
-                changes |= changed
-            else:
-                return {}
-    return changes
-
-
-def _is_tied_to_the_past(syntax: Syntax, verb: int) -> bool:
-    """By a date, or by a clause in the past that would be left at odds with it."""
-    tree = syntax.tree
-    clauses = (at for at in tree.children[verb] if tree.relations[at] == "advcl")
-    alongside = (at for at in clauses if syntax.marker(at) not in ("after", "because"))
-    if any(tree.tags[n] == "VBD" for at in alongside for n in (at, *tree.children[at])):
-        return True
-    is_dated = any(_SAYS_WHEN.fullmatch(tree.words[at]) for at in syntax.clause(verb))
-    return is_dated and syntax.kind(verb) is not Kind.PLAN
 
 
 def _has_a_clitic(tree: Tree, at: int) -> bool:
@@ -71,61 +47,102 @@ def _has_a_clitic(tree: Tree, at: int) -> bool:
 def _is_idle_article(syntax: Syntax, at: int) -> bool:
     tree = syntax.tree
     noun = tree.heads[at]
-    if (
-        tree.words[at] not in ARTICLES
-        or tree.relations[at] != "det"
-        or at + 1 == len(tree)
-        or tree.tags[noun][0] != "N"
-    ):
+    if tree.words[at] not in closed.ARTICLES or tree.relations[at] != "det" or noun < at or tree.tags[noun][0] != "N":
         return False
-    in_a_name = (
-        any(tree.is_word[tree.sentence_of(at).span.start : at])
-        and not tree.spans[at].text.islower()
-        and not tree.text.isupper()
+    opens = not any(tree.is_word[tree.sentence_of(at).span.start : at])
+    in_a_name = not (opens or tree.spans[at].text.islower() or tree.text.isupper())
+    # `$5 a share`, `at least a point`, `half the orchard`, `most of the features`.
+    before = at - 2 if at > 1 and tree.words[at - 1] == "of" else at - 1
+    follows_a_quantity = not opens and (
+        tree.tags[before] in ("CD", "PDT", "DT", "RB", "JJS", "RBS") or tree.words[before] in ("half", "than", "bit")
     )
-    # In `$5 a share`, `for a week` and `half a mile`, it is a number.
-    counts = tree.words[at] != "the" and (
-        syntax.is_a_time(noun)
-        or "unmarked" in tree.relations[noun]
-        or at + 1 in syntax.ranking
-        or (at > 0 and (tree.tags[at - 1] in ("CD", "PDT", "RB") or tree.words[at - 1] in ("by", "than")))
-    )
-    # `the way he did it` cannot be read without it.
+    # `a hundred`, `for a week`, `by a third`.
+    counts = tree.tags[at + 1] == "CD" or "unmarked" in tree.relations[noun] or syntax.is_a_time(noun)
+    counts = counts or (tree.words[at] != "the" and (at + 1 in syntax.ranking or tree.words[at - 1] == "by"))
+    # `the way he did it` and `have a cold` cannot be read without it.
     has_a_clause = any(
         tree.relations[n] == "acl:relcl" and tree.tags[tree.reach[0][n]][0] != "W" for n in tree.children[noun]
     )
+    is_an_idiom = not opens and syntax.facts[at - 1].lemma in ("have", "be")
     return not (
-        in_a_name or counts or has_a_clause or tree.words[at + 1] in _NEED_AN_ARTICLE or tree.words[at - 1] in NEGATIONS
+        in_a_name
+        or follows_a_quantity
+        or counts
+        or has_a_clause
+        or is_an_idiom
+        or tree.words[at + 1] in _NEED_AN_ARTICLE
     )
+
+
+def _retensed(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
+    """A clause and those joined to it change together, or not at all."""
+    tree = syntax.tree
+    if verb in tree.rival_heads and tree.relations[verb] == "root":
+        return {}
+    changes = _in_the_present(syntax, verb, subject)
+    joined = [at for at in tree.children[verb] if tree.relations[at] == "conj" and syntax.is_a_predicate(at)]
+    for at in joined if changes else ():
+        own = syntax.subject(at)
+        if own is None and tree.tags[at] == tree.tags[verb] and tree.child(at, *closed.AUXILIARIES) is None:
+            changes |= _present_form(tree, at, _is_plural(tree, verb, subject)) if verb in changes else {}
+        elif own is not None and (changed := _in_the_present(syntax, at, own)):
+            changes |= changed
+        else:
+            return {}
+    return {} if _is_tied_to_its_time(syntax, verb, changes) else changes
+
+
+def _is_tied_to_its_time(syntax: Syntax, verb: int, changes: dict[int, str]) -> bool:
+    """By a date, or by another verb that would be left at odds with it."""
+    tree = syntax.tree
+    if syntax.kind(verb) is Kind.PLAN:
+        return any(tree.words[at] in closed.CONDITIONS | {"will"} and at not in changes for at in syntax.span(verb))
+
+    def keeps_its_own_time(at: int) -> bool:
+        is_reported = tree.relations[at] == "ccomp" and syntax.facts[tree.heads[at]].lemma in closed.SAYING
+        is_earlier = syntax.marker(at) in ("after", "because") or tree.relations[at] == "acl:relcl"
+        return is_reported or is_earlier or tree.relations[at] in ("parataxis", "sentence")
+
+    left = (at for at in syntax.span(verb) if tree.tags[at] in ("VBD", "MD") and at not in changes)
+    if any(not any(map(keeps_its_own_time, takewhile(lambda n: n != verb, tree.above(at)))) for at in left):
+        return True
+    return any(_SAYS_WHEN.fullmatch(tree.words[at]) for at in syntax.clause(verb))
 
 
 def _in_the_present(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
     tree = syntax.tree
-    helpers = [at for at in tree.children[verb] if tree.relations[at] in AUXILIARIES]
+    if tree.tags[subject] in ("PRP", "EX"):
+        return {}
+    helpers = [at for at in tree.children[verb] if tree.relations[at] in closed.AUXILIARIES]
     words, plural = [tree.words[at] for at in helpers], _is_plural(tree, verb, subject)
-    if any(tree.words[at] in NEGATIONS for at in (*tree.children[verb], *tree.children[subject])):
+    if any(tree.words[at] in closed.NEGATIONS for at in (*tree.children[verb], *tree.children[subject])):
         return _present_form(tree, helpers[0], plural) if words == ["did"] else {}
     if not words:
-        return _present_form(tree, verb, plural) if syntax.kind(verb) is Kind.EVENT else {}
-    # After a clause on the subject, a bare participle or infinitive would seem to belong to that clause.
-    is_plain = not any(tree.tags[at][0] == "V" for at in syntax.span(subject)) or syntax.is_set_off(
-        syntax.span(subject)[-1]
-    )
-    if words[0] == "will":
-        return {helpers[0]: "to"} if is_plain and tree.tags[subject] != "PRP" else {}
+        # `Yields increased with nitrogen` tells of one trial, but `Yields increase with nitrogen` is a law.
+        is_a_law = tree.tags[subject] == "NNS" and tree.child(verb, "obj", "ccomp", "xcomp") is None
+        is_an_event = syntax.kind(verb) is Kind.EVENT and tree.tags[verb] == "VBD"
+        return _present_form(tree, verb, plural) if is_an_event and not is_a_law else {}
     if words in (["has"], ["have"]):
         return {helpers[0]: ""} | _present_form(tree, verb, plural)
+    # After a clause on the subject, a bare participle or infinitive would seem to belong to that clause.
+    clauses = (at for at in tree.children[subject] if tree.relations[at].startswith("acl"))
+    if not all(map(syntax.is_set_off, clauses)):
+        return {}
+    if words[0] == "will":
+        return {helpers[0]: "to"} if syntax.kind(verb) is Kind.PLAN else {}
     # `Firm paid $2m` would turn `The firm was paid $2m` round.
     is_passive = tree.child(verb, "aux:pass") is not None and tree.child(verb, "obj", "iobj", "xcomp", "ccomp") is None
     is_idle = words[0] in ("was", "were", "has", "have") and is_passive and "being" not in words
     is_idle = is_idle or (words in (["is"], ["are"]) and tree.tags[verb] in ("JJ", "VBG"))
-    return dict.fromkeys(helpers, "") if is_idle and is_plain and tree.tags[subject] != "PRP" else {}
+    return dict.fromkeys(helpers, "") if is_idle else {}
 
 
 def _is_plural(tree: Tree, verb: int, subject: int) -> bool:
     if (helper := tree.child(verb, "aux")) is not None and tree.words[helper] in ("has", "have"):
         return tree.words[helper] == "have"
-    is_many = tree.tags[subject] in ("NNS", "NNPS", "CD") or tree.words[subject] in _PLURAL_WORDS | {"i", "we", "you"}
+    if tree.words[subject] in closed.SHARES and (whole := tree.child(subject, "nmod")) is not None:
+        subject = whole
+    is_many = tree.tags[subject] in ("NNS", "NNPS", "CD") or tree.words[subject] in _PLURAL_WORDS
     return (is_many or tree.child(subject, "conj") is not None) and tree.words[subject] != "one"
 
 

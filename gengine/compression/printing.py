@@ -99,7 +99,17 @@ class _Pauses:
         if any(at in printed and tree.words[at] in _PAUSES for at in marks):
             return []
         stops = [at for at in marks if tree.words[at][0] in ".!?" and _ends_a_sentence(tree, at)]
-        return stops[:1] or [at for at in marks if tree.words[at] in _PAUSES and self._is_needed(at)][:1]
+        pauses = [at for at in marks if tree.words[at] in _PAUSES]
+        # A phrase that had no comma before it or inside it has no claim to the one after it.
+        if not stops and pauses == [later - 1] and later - 1 > earlier + 1 and self._parts_phrases(earlier, later):
+            return pauses
+        return stops[:1] or [at for at in pauses if self._is_needed(at)][:1]
+
+    def _parts_phrases(self, earlier: int, later: int) -> bool:
+        """Not if the comma closed an opening phrase that is gone, as after `but on Monday`."""
+        tree = self._tree
+        cut = tree.top(next(at for at in range(earlier + 1, later) if tree.is_word[at]))
+        return 0 <= tree.heads[cut] <= earlier and tree.heads[cut] in self._present
 
     def _is_needed(self, mark: int) -> bool:
         tree, (first, last), present = self._tree, self._tree.reach, self._present
@@ -119,7 +129,7 @@ class _Pauses:
                 relation, ahead = tree.relations[before], tree.heads[before] > mark
                 if ahead and relation in ("advcl", "obl", "advmod", "ccomp", "discourse", "vocative", "parataxis"):
                     return True
-                if not ahead and relation in _SET_OFF and tree.words[first[before] - 1] in _PAUSES:
+                if not ahead and relation != "conj" and tree.words[first[before] - 1] in _PAUSES:
                     return True
             before = next((at for at in tree.children[before] if tree.is_word[at] and last[at] == last[before]), None)
         return False

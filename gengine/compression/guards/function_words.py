@@ -13,10 +13,10 @@ LIMITERS = _words("only solely exclusively merely alone")
 QUANTIFIERS = _words("all every each any both most few either everyone everybody everything anyone anybody anything")
 CONDITIONS = _words(
     """if unless whether until till except provided providing assuming depending pending barring excluding apart
-    otherwise subject"""
+    otherwise subject whichever whoever whatever whenever wherever"""
 )
-CONTRASTS = _words("but yet although though whereas however albeit instead rather")
-RANKS = _words("than same first second third fourth fifth last twice times too enough versus compared")
+CONTRASTS = _words("but yet although though whereas however albeit instead rather compared versus")
+RANKS = _words("than same first second third fourth fifth last twice times too enough")
 HEDGES = _words("may might could perhaps maybe according")
 
 # Prepositions and subordinators, by what their phrase adds to an event.
@@ -27,7 +27,7 @@ HOW = _words("with for from to by via over against about around ahead despite si
 SUBORDINATORS = _words("when while where by")
 EXAMPLES = _words("including such")
 
-DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tonight weekend overnight")
+DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday weekend overnight")
 MONTHS = _words(
     """january february march april may june july august september october november december jan. feb. aug. sept. oct.
     nov. dec. jan feb aug sept oct nov dec"""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gengine.compression.guards import function_words as closed
+from gengine.compression.guards.licences import describes_a_name
 from gengine.compression.guards.syntax import Syntax
 from gengine.lm.trees import Tree
 
@@ -41,6 +42,14 @@ def runs_of_numbers(syntax: Syntax) -> Iterator[tuple[int, int]]:
     for at, following in zip(syntax.words, syntax.words[1:], strict=False):
         if is_numeric[at] and is_numeric[following]:
             yield at, following
+
+
+def parts_of_names(syntax: Syntax) -> Iterator[tuple[int, int]]:
+    """`River Wend`, but not the title in `Mayor Ann Lee`, nor the day in `in Leeds Monday`."""
+    for at in syntax.words[:-1]:
+        are_names = syntax.is_a_name(at) and syntax.is_a_name(at + 1)
+        if are_names and not (syntax.is_a_time(at) or syntax.is_a_time(at + 1) or describes_a_name(syntax, at)):
+            yield at, at + 1
 
 
 def tie(heads: list[int], bound: list[bool], first: int, second: int) -> None:

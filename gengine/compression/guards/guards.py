@@ -1,7 +1,6 @@
 """The guards of one line. A bound word stays as long as its head does."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from gengine.compression.guards import grammar
 from gengine.compression.guards.clauses import Root, any_clauses, asserted_clauses
@@ -38,8 +37,10 @@ class Guards:
         """The roots of the other sentences without which the main one would mislead."""
         for root, _ in tree.sentences:
             self.heads[root], self.bound[root] = -1 if root == self.main else self.main, root in self.needed
-        ties = grammar.parts_of_one_word(self.syntax)
-        for pair in chain(ties, grammar.runs_of_numbers(self.syntax)) if meaning else ties:
+        ties = list(grammar.parts_of_one_word(self.syntax))
+        if meaning and not all(self.bound[at] or at == self.main for at in self.words):
+            ties += [*grammar.runs_of_numbers(self.syntax), *grammar.parts_of_names(self.syntax)]
+        for pair in ties:
             grammar.tie(self.heads, self.bound, *pair)
 
     def _required(self) -> list[bool]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gengine.lm.grammar import ADJECTIVE, ADVERB, NOUN, PARTS_OF_SPEECH, USAGES, VERB
-from gengine.lm.pack import Pack, load_pack
+from gengine.lm.grammar import ADJECTIVE, ADVERB, NOUN, PARTS_OF_SPEECH, TAG, USAGES, VERB
+from gengine.lm.pack import Pack, english_morphology, load_pack
 from gengine.lm.tables import NO_LEXEME
 from gengine.search.arrays import Floats
 
@@ -34,7 +34,7 @@ _PROTOTYPES = {
 }
 _NEAR = 0.55
 # Usages are in sixteenths of a nat, against the average word of that part of speech.
-_SELDOM_ALONE, _OFTEN_A_TIME, _SELDOM_A_PREDICATE, _OFTEN_WITH_A_CLAUSE = -6, 20, -36, 8
+_SELDOM_ALONE, _OFTEN_A_TIME, _OFTEN_A_PREDICATE, _OFTEN = -6, 20, 5, 16
 _DIMENSIONS = 24
 
 
@@ -45,9 +45,11 @@ class WordFacts(NamedTuple):
     supposes: bool = False
     """It speaks of what may be, rather than of what is."""
     needs_a_complement: bool = False
+    takes_an_infinitive: bool = False
+    """After its object, as `expect` does."""
     is_a_time: bool = False
     is_intersective: bool = False
-    """An adjective like `red`: a red car is a car. Those like `former` are hardly ever predicates."""
+    """An adjective like `red`: a red car is a car. Those like `mock` are seldom predicates, and never graded."""
     lexeme: int = NO_LEXEME
 
 
@@ -66,20 +68,25 @@ class Lexicon:
         nearness = (prototypes @ self._meaning(lexeme)).tolist()
         kind = kinds[nearness.index(max(nearness))] if max(nearness) > _NEAR else "ordinary"
         usage = dict(zip(USAGES[PARTS_OF_SPEECH[pos]], self._pack.usage[lexeme, 1:].tolist(), strict=False))
-        is_plain = pos == ADJECTIVE and kind == "ordinary" and usage["with_clause"] < _OFTEN_WITH_A_CLAUSE
+        is_plain = pos == ADJECTIVE and kind == "ordinary" and usage["with_clause"] < _OFTEN
         return WordFacts(
             self._pack.lemma[lexeme],
             undoes=kind == "undoes",
             supposes=kind == "supposes",
             needs_a_complement=pos == VERB and usage["alone"] < _SELDOM_ALONE,
+            takes_an_infinitive=pos == VERB and usage["object_infinitive"] > _OFTEN,
             is_a_time=pos == NOUN and usage["time"] > _OFTEN_A_TIME,
-            is_intersective=is_plain and usage["predicative"] > _SELDOM_A_PREDICATE,
+            is_intersective=is_plain and (usage["predicative"] > _OFTEN_A_PREDICATE or self._is_graded(word)),
             lexeme=lexeme,
         )
 
     def profile(self, lexeme: int) -> Floats:
         """A word for a model to generalise over: the main axes of its role, and its usages."""
         return np.concatenate([3 * self._pack.role[lexeme, :_DIMENSIONS], self._pack.usage[lexeme] / 48])
+
+    def _is_graded(self, adjective: str) -> bool:
+        comparatives = self._pack.find(english_morphology().inflect(adjective, "JJR"))
+        return any(self._pack.tag[word] == TAG["JJR"] for word in comparatives)
 
     def _lexeme(self, word: str, pos: int) -> int | None:
         pack = self._pack

@@ -71,8 +71,9 @@ def _clause_on_a_noun(syntax: Syntax, at: int) -> Scope | None:
     # A name needs no clause to say which one is meant.
     if syntax.is_set_off(at) or (is_relative and syntax.is_a_name(head) and tree.child(head, "det") is None):
         if is_relative:
-            # A rule inside a rule is one more of its terms.
-            return Scope.CIRCUMSTANCE if any(tree.tags[n] == "MD" for n in tree.children[at]) else ASIDE
+            # Of `a match` in a rule, it may give the terms. Of `the match` or a name, it only says more.
+            is_new = tree.words[tree.reach[0][head]] in ("a", "an") and syntax.kind(at) is not Kind.EVENT
+            return Scope.CIRCUMSTANCE if is_new else ASIDE
         return None if syntax.marker(at) else ASIDE if syntax.is_a_name(head) else Scope.DETAIL
     # In `a plan to close` and `the claim that`, the clause is what the noun holds.
     return Scope.DETAIL if tree.tags[head] in ("NN", "NNS") and not syntax.marker(at) else None
@@ -89,9 +90,11 @@ def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
     if tree.relations[at] == "advcl:relcl":
         return ASIDE if syntax.is_set_off(at) else None
     is_tensed = syntax.subject(at) is not None and syntax.kind(at) is not Kind.UNTENSED
-    if is_tensed and (
-        marker == "because" or (marker in ("as", "since") and syntax.is_set_off(at) and at > tree.heads[at])
-    ):
+    is_an_afterthought = syntax.is_set_off(at) and at > tree.heads[at]
+    if is_tensed and marker in ("because", "as", "since") and is_an_afterthought:
+        # The comma puts it outside any negation: `Do not book yet, because the date may change`.
+        return ASIDE
+    if is_tensed and marker == "because":
         return Scope.REASON
     if marker == "after" and is_tensed and tree.tags[at] in ("VBD", "VBN") and syntax.kind(at) is Kind.EVENT:
         return Scope.REASON
@@ -105,9 +108,17 @@ def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
     if marker in closed.SUBORDINATORS:
         # `while` before a whole clause is a contrast, and `when` after a progressive brings the news.
         is_a_contrast = marker == "while" and syntax.subject(at) is not None
-        return None if is_a_contrast or tree.tags[tree.heads[at]] == "VBG" else Scope.DETAIL
-    is_a_supplement = not marker and tree.tags[at] in ("VBG", "VBN") and syntax.kind(at) is Kind.UNTENSED
-    return Scope.CIRCUMSTANCE if is_a_supplement and syntax.is_set_off(at) else None
+        return None if is_a_contrast or tree.tags[tree.heads[at]] in ("VBG", "VBP") else Scope.DETAIL
+    if (
+        marker
+        or tree.tags[at] not in ("VBG", "VBN")
+        or not syntax.is_set_off(at)
+        or syntax.kind(at) is not Kind.UNTENSED
+    ):
+        return None
+    # After a state it gives a result: `, making it cheap to run`. After an order it is one more order.
+    is_a_result = is_an_afterthought and tree.tags[at] == "VBG" and syntax.kind(tree.heads[at]) is Kind.STATE
+    return Scope.REASON if is_a_result else Scope.CIRCUMSTANCE
 
 
 def _phrase(syntax: Syntax, at: int) -> Scope | None:
@@ -162,8 +173,8 @@ def _adjective(syntax: Syntax, at: int) -> Scope | None:
     head = tree.heads[at]
     if at > head or tree.tags[at] != "JJ" or tree.tags[head] not in ("NN", "NNS") or len(syntax.span(at)) > 1:
         return None
-    # Before a time or beside a number, it says which: `last week`, `the final three years`, `40 square miles`.
-    if syntax.is_a_time(head) or tree.words[at] in closed.RANKS or tree.tags[at + 1] == "CD":
+    # After `the` or before a time, it says which one is meant.
+    if tree.words[tree.reach[0][head]] not in ("a", "an") or syntax.is_a_time(head) or tree.words[at] in closed.RANKS:
         return None
     return Scope.DETAIL if syntax.facts[at].is_intersective or tree.words[at].endswith("-year-old") else None
 
@@ -182,7 +193,8 @@ def _conjunct(syntax: Syntax, at: int) -> Scope | None:
         return None
     shares_an_object = tree.child(head, "obj", "obl", "xcomp", "ccomp", "aux:pass") is None and at - head <= 2
     are_clauses = syntax.is_a_predicate(at) and syntax.is_a_predicate(head) and syntax.kind(head) is not Kind.UNTENSED
-    if not are_clauses or shares_an_object:
+    ends_a_list = "," in tree.words[head : joiner - 1]
+    if not are_clauses or shares_an_object or ends_a_list:
         return None
     return Scope.CIRCUMSTANCE if syntax.subject(at) is not None else Scope.DETAIL
 

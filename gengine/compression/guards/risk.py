@@ -15,7 +15,7 @@ from gengine.lm.store import PACKS, Store, loaded_once
 from gengine.search.arrays import Array, Floats
 
 RISKS = PACKS / "cut-risks"
-TOO_RISKY = -1.5
+TOO_RISKY = -1.0
 """The log odds of harm from which a cut is vetoed."""
 GROUPS = ("clause", "obl", "nmod", "amod")
 

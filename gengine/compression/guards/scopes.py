@@ -18,7 +18,7 @@ class Scope(IntFlag):
 
     CLOSED = 0
     REASON = 1
-    """A clause with a truth of its own, which says why."""
+    """A clause with a truth of its own, which gives a cause or a result."""
     CIRCUMSTANCE = 2
     """What led to an event, came with it or followed it."""
     DAY = 4
@@ -91,12 +91,16 @@ class Scopes:
         if relation == "xcomp" or (relation in ("advcl", "acl") and tree.tags[at] == "VB"):
             # What is meant to happen has not happened, so its details are its terms.
             return self._scopes[head] & ~Scope.DETAIL
+        if relation in ("acl", "acl:relcl") and not syntax.is_set_off(at) and Scope.DETAIL not in self._scopes[head]:
+            # It says which ones are meant, and so do its own modifiers.
+            return Scope.CLOSED
         return self._scopes[head]
 
     def _of_a_clause(self, at: int) -> Scope:
         syntax, tree = self._syntax, self._tree
         kind, facts, subject = syntax.kind(at), syntax.facts[at], syntax.subject(at)
-        if kind is not Kind.RULE and facts.lemma in closed.SAYING and tree.child(at, "ccomp") is not None:
+        is_a_report = facts.lemma in closed.SAYING and tree.child(at, "ccomp") is not None
+        if is_a_report and kind is not Kind.RULE and subject is not None and tree.words[subject] != "you":
             return Scope.OPEN
         scope = Scope.OPEN
         if kind not in (Kind.EVENT, Kind.UNTENSED):

@@ -48,14 +48,16 @@ def needed_sentences(syntax: Syntax, main: int) -> list[int]:
     needed: list[int] = []
     is_leant_on = False
     for place, (root, span) in reversed(list(enumerate(tree.sentences))):
-        # `Members only.` and `Minimum spend $50.` are terms of the offer beside them.
-        is_a_term = not is_an_event and syntax.subject(root) is None and tree.tags[root] != "VB"
+        # What follows a rule or an offer may be one of its terms: `Minimum spend $50.`
+        is_a_term = not is_an_event and root > main and syntax.kind(root) is not Kind.EVENT
         if root < main:
-            frames = any(syntax.facts[at].undoes or syntax.facts[at].supposes for at in span)
+            frames = any(syntax.facts[at].undoes or tree.words[at] in closed.CONDITIONS | closed.HEDGES for at in span)
             qualifies = frames or tree.words[span.stop - 1] == "?" or (not is_an_event and syntax.qualifies(span))
         else:
             qualifies = syntax.qualifies(span)
         attributes = syntax.facts[root].lemma in closed.SAYING and (root < main or tree.child(root, "ccomp") is None)
+        # A quotation's words are its speaker's, whichever sentence names him.
+        attributes = attributes or any(tree.words[at] in '"“”' for at in span)
         stays = root == main or is_leant_on or is_a_term or qualifies or attributes
         if stays and root != main:
             needed.append(root)

@@ -126,7 +126,9 @@ class Syntax:
                 head = tree.heads[at]
                 bounds_a_number = "CD" in tree.tags[at + 1 : at + 3] and {"than", "least"} & {*tree.words[at : at + 2]}
                 is_in_a_name = self.is_a_name(at) or (head >= 0 and self.is_a_name(head))
-                says_when = word in ("earlier", "later") or (head >= 0 and self.is_a_time(head))
+                says_when = word in ("earlier", "later") or (
+                    head >= 0 and self.is_a_time(head) and tree.words[head] != "time"
+                )
                 if not (bounds_a_number or is_in_a_name or says_when):
                     found.add(at)
         return found

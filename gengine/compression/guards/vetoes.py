@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.licences import describes_a_name
 from gengine.compression.guards.scopes import Scope, Scopes
-from gengine.compression.guards.syntax import Syntax
+from gengine.compression.guards.syntax import Kind, Syntax
 
 _MODIFIERS = frozenset("obl nmod advmod amod acl advcl appos parataxis compound".split())
 # These qualify a claim from any distance, so the parser often hangs them on the wrong phrase.
@@ -28,21 +28,41 @@ def _qualifies_the_rest(syntax: Syntax, at: int, licence: Scope) -> bool:
     tree, span = syntax.tree, syntax.span(at)
     if not _FAR_REACHING.isdisjoint(tree.words[span.start : span.stop]):
         return True
-    # A reason may be anything at all. What it takes to qualify its clause comes first: `only because`.
-    leading = [span.start] if licence is Scope.REASON else [span.start, at, *tree.children[at]]
-    undoes = licence is not Scope.REASON and any(syntax.facts[n].undoes and tree.tags[n][0] in "VJ" for n in span)
+    # `which must be signed` is one more term.
+    if tree.relations[at] == "acl:relcl" and syntax.kind(at) is Kind.RULE:
+        return True
+    # A reason may be anything at all. What it takes to qualify its clause comes first: `only because`, `even as`.
+    if licence in Scope.REASON and tree.relations[at] == "advcl" and syntax.marker(at):
+        return tree.words[span.start] != syntax.marker(at)
+    leading = [span.start, at, *tree.children[at]]
+    undoes = any(syntax.facts[n].undoes and tree.tags[n][0] in "VJ" for n in span)
     return undoes or any(n in leading for n in syntax.qualifiers)
 
 
 def _leaves_a_modifier_behind(syntax: Syntax, at: int, licence: Scope) -> bool:
     """`on condition` must not go and leave its `that`, to whatever the parse attaches that."""
     tree, span = syntax.tree, syntax.span(at)
+    if span.start and at > tree.heads[at] and _is_measured_by(syntax, at, span.start - 1):
+        return True
     following = next((n for n in range(span.stop, len(tree)) if tree.is_word[n]), None)
-    if following is None or licence is Scope.DAY or tree.relations[at] in ("mark", "advmod", "cc"):
+    if following is None or at < tree.heads[at] or tree.relations[at] == "advmod":
         return False
-    is_relative = tree.tags[following] in ("WDT", "WP", "WP$")
-    runs_on = following == span.stop and tree.words[following] in ("that", "of", "than", "or")
-    return is_relative or (runs_on and syntax.facts[tree.heads[at]].lemma not in closed.SAYING)
+    tag, word, top = tree.tags[following], tree.words[following], tree.top(following)
+    if tag in ("WDT", "WP", "WP$") or tree.relations[top] == "acl:relcl":
+        return licence is not Scope.DAY
+    if following > span.stop:
+        describes = tag == "VBN" or tree.relations[top] in ("appos", "acl")
+        return describes and tree.relations[top] != "root" and licence in (Scope.SETTING, Scope.DETAIL)
+    if word == "and":
+        return any(tree.tags[n][0] == "V" for n in span)
+    return word in ("that", "of", "than", "or") and syntax.facts[tree.heads[at]].lemma not in closed.SAYING
+
+
+def _is_measured_by(syntax: Syntax, at: int, word: int) -> bool:
+    """As in `late on Monday` and `four weeks after`, which the parser may take for two phrases."""
+    if syntax.tree.words[word] in ("early", "late", "earlier", "later", "shortly", "soon", "just", "little"):
+        return True
+    return syntax.marker(at) in ("after", "since") and syntax.facts[word].is_a_time and not syntax.is_a_day(word)
 
 
 def _gives_the_source(syntax: Syntax, at: int) -> bool:
@@ -54,6 +74,9 @@ def _gives_the_source(syntax: Syntax, at: int) -> bool:
 def _completes_its_head(syntax: Syntax, at: int) -> bool:
     tree = syntax.tree
     head = tree.heads[at]
+    # `expects the plan to save`, `asked him to leave`: the infinitive may be what is expected or asked.
+    if syntax.marker(at) == "to" and tree.tags[at] == "VB" and syntax.facts[head].takes_an_infinitive:
+        return True
     # `at which` opens its clause.
     if tree.tags[at][0] == "W":
         return True
