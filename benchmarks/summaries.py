@@ -1,4 +1,7 @@
-"""Summaries beside lead and sumy: `rouge`, the `optimum`, `rl` against greedy selection, `japanese`, and `speed`."""
+"""Summaries beside lead and sumy: `rouge`, the `optimum`, `rl` against greedy selection, `japanese`, and `speed`.
+
+On a file of everyday documents: a `sheet` for a blind rater, the `tally` of its answers, and an automatic `proxy`.
+"""
 
 import argparse
 import re
@@ -12,7 +15,8 @@ import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 
 import gengine
-from benchmarks.common import best_time, run_cold, sample
+from benchmarks import summary_rating
+from benchmarks.common import HERE, best_time, run_cold, sample
 from gengine.lm.text import document_sentences
 from gengine.search.parallel import parallel_map
 from gengine.summarization import api
@@ -190,12 +194,22 @@ def speed(folder, *_):
 def main():
     actions = {action.__name__: action for action in (rouge, optimum, rl, japanese, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("action", choices=actions)
-    parser.add_argument("data", type=Path, help="the folder that holds summaries/ and ja/")
+    parser.add_argument("action", choices=[*actions, "sheet", "tally", "proxy"])
+    parser.add_argument("data", type=Path, nargs="?", help="the folder that holds summaries/ and ja/, or the sheet's")
+    parser.add_argument("--documents", type=Path, default=HERE / "documents_working.jsonl", help="for sheet and proxy")
     parser.add_argument("--split", default="test-a")
     parser.add_argument("--systems", nargs="+")
     arguments = parser.parse_args()
-    actions[arguments.action](arguments.data, arguments.split, arguments.systems)
+    if arguments.action == "proxy":
+        summary_rating.proxy(arguments.documents)
+    elif arguments.data is None:
+        parser.error(f"{arguments.action} needs a folder")
+    elif arguments.action == "sheet":
+        summary_rating.write_sheet(arguments.documents, arguments.data)
+    elif arguments.action == "tally":
+        summary_rating.tally(arguments.data)
+    else:
+        actions[arguments.action](arguments.data, arguments.split, arguments.systems)
 
 
 if __name__ == "__main__":

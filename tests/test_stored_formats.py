@@ -57,3 +57,10 @@ def test_extractor(stored):
     text = f"{PILOTS} The nurses gathered in the square on Friday. In short, the pilots won."
     summary = gengine.summarize(text, model=stored / "extractor", max_words=8, method="svm", extract_only=True)
     assert summary.text == "In short, the pilots won."
+
+
+def test_an_extractor_without_roles_still_keeps_a_claim_with_its_denial(stored):
+    text = f"The pilots won the race. That is false. {PILOTS}"
+    summary = gengine.summarize(text, model=stored / "extractor", max_words=8, extract_only=True)
+    assert "won" not in summary.text or "false" in summary.text
+    assert summary.scores["point"] == 0

@@ -1,7 +1,7 @@
 """The public function of summarisation."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from math import isfinite
 from os import PathLike
@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from gengine.errors import InputError, PackError, SpecError, Unsatisfiable
-from gengine.lm.extractor import ExtractorWeights, load_extractor
+from gengine.lm.extractor import load_extractor, load_roles, shipped_roles
+from gengine.lm.language import check_english
 from gengine.lm.store import PACKS
 from gengine.search.arrays import Bools, Floats
 from gengine.search.parallel import one_blas_thread
@@ -20,9 +21,9 @@ from gengine.summarization.documents import MAX_SENTENCE_CHARACTERS, Documents, 
 from gengine.summarization.english import English
 from gengine.summarization.japanese import Japanese
 from gengine.summarization.methods import coverage, query, reinforcement, subtree, svm
-from gengine.summarization.problem import WEIGHTS, Problem, size_of
+from gengine.summarization.problem import WEIGHTS, WORDS, Models, Problem
+from gengine.summarization.promises import Solver, solved
 
-Solver = Callable[[Problem], Bools]
 METHODS: dict[str, Solver] = {
     "coverage": coverage.solve,
     "subtree": subtree.solve,
@@ -33,7 +34,7 @@ METHODS: dict[str, Solver] = {
 LANGUAGES = ("en", "ja")
 MAX_CHARACTERS, MAX_BUDGET_WORDS, MAX_BUDGET_CHARACTERS = 20_000_000, 5_000, 30_000
 _FEWEST_USUAL_WORDS, _MOST_USUAL_WORDS = 30, 100
-_RETRIES = 3
+_TELLING_CHARACTERS, _LIKELY = 300, 0.5
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class Summary:
     score: float
     scores: dict[str, float]
     """Each scorer's weighted share. The shares add up to `score`."""
+    notes: list[str] = field(default_factory=list)
+    """What the reader should know: that the text does not cover the query, or that its main point did not fit."""
 
     def __str__(self) -> str:
         return self.text
@@ -94,23 +97,16 @@ def summarize(
     posed = partial(pose, _texts(documents), max_words, max_chars, query, extract_only, lang, weights, model)
     solve = partial(reinforcement.solve, score=_checked(score)) if score else METHODS[method]
     try:
-        kept = solved(problem := posed(), solve)
+        kept = solved(problem := posed(), solve, _judge(problem, score))
     except Unsatisfiable:
-        kept = solved(problem := posed(tight=True), solve)
-    shares, pieces = problem.shares(kept[None])[0], []
-    for sentence, piece in problem.pieces(kept).items():
-        number, loss = (
-            problem.sentences[sentence],
-            shares.sum() - problem.value(kept & (problem.sentence_of != sentence)),
-        )
-        _, start, end = problem.documents.sentences[number]
-        pieces.append(Piece(piece, int(problem.documents.document[number]), start, end, float(loss)))
-    scores = dict(zip(problem.battery.names, (shares + 0.0).tolist(), strict=True))
-    return Summary(problem.text(kept), pieces, method, sum(scores.values()), scores)
+        kept = solved(problem := posed(last_resort=True), solve, _judge(problem, score))
+    scores = dict(zip(problem.battery.names, (problem.shares(kept[None])[0] + 0.0).tolist(), strict=True))
+    total = sum(scores.values())
+    return Summary(problem.text(kept), _pieces(problem, kept), method, total, scores, _notes(problem, kept))
 
 
-def language_of(name: str, phrase_weights: Floats, tight: bool = False) -> Language:
-    return Japanese(phrase_weights) if name == "ja" else English(tight)
+def language_of(name: str, phrase_weights: Floats) -> Language:
+    return Japanese(phrase_weights) if name == "ja" else English()
 
 
 def pose(
@@ -122,7 +118,7 @@ def pose(
     lang: str = "en",
     weights: Mapping[str, float] | None = None,
     model: str | PathLike[str] | None = None,
-    tight: bool = False,
+    last_resort: bool = False,
 ) -> Problem:
     with at("max_words"):
         words = UNBOUNDED if max_words is None else whole(max_words, 1, MAX_BUDGET_WORDS)
@@ -132,58 +128,59 @@ def pose(
         own_weights = weights_of(weights or {}, WEIGHTS)
     with at("query"):
         query = text(query or "")
-    learnt: ExtractorWeights = load_extractor(Path(model) if model else PACKS / f"extractor-{lang}")
-    if learnt.language != [lang]:
-        raise PackError(f"{model} is a model for {learnt.language[0]}, not for {lang}")
-    read = Documents(_texts(documents), query, language_of(lang, learnt.phrases, tight))
+    models, texts = _models(Path(model) if model else PACKS / f"extractor-{lang}", lang), _texts(documents)
+    if lang == "en":
+        _check_english(texts)
+    read = Documents(texts, query, language_of(lang, models.extractor.phrases))
     if not len(read.term) or not len(read.concepts.concept):
         raise InputError(
             f"there is nothing to summarise: no sentence of words, up to {MAX_SENTENCE_CHARACTERS:,} characters"
         )
     if words == characters == UNBOUNDED:
         words = max(min(len(read.term) // 3, _MOST_USUAL_WORDS), _FEWEST_USUAL_WORDS, int(read.lengths.min()))
-    return Problem(read, learnt, np.array([words, characters]), own_weights, extract_only)
+    return Problem(read, models, np.array([words, characters]), own_weights, extract_only, last_resort)
 
 
-def solved(problem: Problem, solve: Solver) -> Bools:
-    """Whatever the method, the result fits, is not empty, and opens on a sentence that stands alone if any does."""
-    dangles, best = problem.documents.language.dangles, None
-    for attempt in range(_RETRIES + 1):
-        # A method minds only one limit, and by sizes that are estimates.
-        kept = problem.trimmed(solve(problem), problem.fits)
-        kept = kept if kept.any() else _least(problem)
-        if not kept.any():
-            break
-        (first, opening), *_ = problem.pieces(kept).items()
-        if not dangles(opening):
-            return kept
-        best = kept if best is None else best
-        others = [at for at, source in enumerate(problem.texts) if dangles(source)] * (attempt == _RETRIES - 1)
-        for sentence in (first, *others):
-            problem.forbid(sentence)
-    if best is None:
-        sizes = min(
-            (size_of(problem.text(root), problem.documents.language) for root in _roots_alone(problem)), key=sum
-        )
-        raise Unsatisfiable(
-            f"nothing fits the budget; the shortest summary has {sizes[0]} words and {sizes[1]} characters"
-        )
-    return best
+def _models(folder: Path, lang: str) -> Models:
+    extractor = load_extractor(folder)
+    if extractor.language != [lang]:
+        raise PackError(f"{folder} is a model for {extractor.language[0]}, not for {lang}")
+    roles = load_roles(folder)
+    return Models(extractor, roles or (shipped_roles() if lang == "en" else None), knows_the_point=roles is not None)
 
 
-def _roots_alone(problem: Problem) -> Bools:
-    return problem.roots[:, None] == np.arange(len(problem.costs))
+def _check_english(texts: list[str]) -> None:
+    """Short documents, such as reviews, are too short to tell apart, and one odd one does no harm."""
+    try:
+        check_english("\n".join(document[:_TELLING_CHARACTERS] for document in texts))
+        for document in texts:
+            if len(document) > _TELLING_CHARACTERS:
+                check_english(document)
+    except InputError as error:
+        raise InputError(f"{error}; the other language of summaries is Japanese (lang ja)") from None
 
 
-def _least(problem: Problem) -> Bools:
-    """For when no sentence seemed worth its cost: all of them if they fit, or else the best that does."""
-    if problem.fits(everything := ~problem.forbidden[problem.sentence_of]):
-        return everything
-    options = [*(problem.sentence_of == np.arange(len(problem.trees))[:, None]), *_roots_alone(problem)]
-    allowed = (
-        kept for kept in options if not problem.forbidden[problem.sentence_of[kept.argmax()]] and problem.fits(kept)
-    )
-    return max(allowed, key=problem.value, default=np.zeros(len(problem.costs), dtype=bool))
+def _pieces(problem: Problem, kept: Bools) -> list[Piece]:
+    pieces, value = [], problem.value(kept)
+    for sentence, piece in problem.pieces(kept).items():
+        source, document = problem.sources[sentence], int(problem.documents.document[problem.sentences[sentence]])
+        loss = value - problem.value(kept & (problem.sentence_of != sentence))
+        pieces.append(Piece(piece, document, source.start, source.end, loss))
+    return pieces
+
+
+def _notes(problem: Problem, kept: Bools) -> list[str]:
+    notes, main = [], int(problem.point.argmax())
+    if not problem.answers.is_covered:
+        notes.append("the text does not seem to cover the query, so this is a general summary")
+    least, unit = problem.least_size(main), "words" if problem.measure == WORDS else "characters"
+    if problem.point[main] > _LIKELY and not kept[problem.roots[main]] and problem.budget < least < np.inf:
+        notes.append(f"what seems to be the main point does not fit: it needs about {least:.0f} {unit}")
+    return notes
+
+
+def _judge(problem: Problem, score: Callable[[str], float] | None) -> Callable[[Bools], float]:
+    return (lambda kept: _checked(score)(problem.text(kept))) if score else problem.value
 
 
 def _checked(score: Callable[[str], float]) -> Callable[[str], float]:

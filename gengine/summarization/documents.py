@@ -4,15 +4,35 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gengine.lm.text import Span
 from gengine.search.arrays import Array, Bools, Floats, Ints, expand_runs, offsets_of
 
 # A longer run is not prose, and could be neither parsed quickly nor read.
 MAX_SENTENCE_CHARACTERS = 5_000
+
+
+class Sentence(NamedTuple):
+    text: str
+    """Without markup, and with its label in front."""
+    start: int
+    end: int
+    """In the source."""
+    label: str = ""
+    """A speaker's or a field's, such as `Tom: `."""
+    paragraph: int = 0
+    title: str = ""
+    heading: str = ""
+    """The nearest above it."""
+    is_aside: bool = False
+    """A phrase among sentences, such as `Rating: False` or `Keywords: bees`. It is used only to take back a claim."""
+
+    @property
+    def body(self) -> str:
+        return self.text[len(self.label) :]
 
 
 class Vocabulary(NamedTuple):
@@ -44,14 +64,14 @@ class Cuttable(Protocol):
         """For each word that `Language.words` finds."""
 
     def printed(self, kept: Bools, opens: bool) -> str:
-        """`opens` says that no piece of the summary comes before it."""
+        """`opens` says that the sentence before it is not in the summary."""
 
 
 class Language(Protocol):
     name: str
     between_sentences: str
 
-    def sentences(self, text: str) -> Iterable[Span]: ...
+    def sentences(self, text: str) -> Iterable[Sentence]: ...
 
     def words(self, sentence: str) -> list[str]: ...
 
@@ -60,9 +80,13 @@ class Language(Protocol):
     def dangles(self, text: str) -> bool:
         """Whether it opens on a word that leans on an earlier sentence."""
 
+    def refers_back(self, text: str) -> bool:
+        """Whether it dangles by more than a link such as `however`, which can be left out."""
+
     def is_a_fragment(self, text: str) -> bool: ...
 
-    def cuttable(self, sentences: Sequence[str]) -> Sequence[Cuttable]: ...
+    def cuttable(self, sentences: Sequence[str], tight: bool = False) -> Sequence[Cuttable]:
+        """For a `tight` budget, a sentence may lose all that the guards allow, even its main clause."""
 
 
 @dataclass(frozen=True)
@@ -104,9 +128,21 @@ class Documents:
         return len(self.sentences)
 
     @cached_property
+    def sizes(self) -> Ints:
+        """Each document's number of sentences."""
+        return np.bincount(self.document)
+
+    @cached_property
     def place(self) -> Ints:
         """Each sentence's place in its document."""
-        return expand_runs(np.bincount(self.document))[1]
+        return expand_runs(self.sizes)[1]
+
+    @cached_property
+    def first_copy(self) -> Ints:
+        """For each sentence, the first that has the same words."""
+        firsts: dict[bytes, int] = {}
+        runs = enumerate(pairwise(self.starts.tolist()))
+        return np.array([firsts.setdefault(self.term[start:end].tobytes(), at) for at, (start, end) in runs], dtype=int)
 
     @cached_property
     def concepts(self) -> Concepts:

@@ -8,9 +8,9 @@ import numpy as np
 from Stemmer import Stemmer
 
 from gengine.lm.pack import load_pack
-from gengine.lm.text import Span, document_sentences
-from gengine.summarization.documents import Cuttable, Vocabulary
+from gengine.summarization.documents import Cuttable, Sentence, Vocabulary
 from gengine.summarization.english_cuts import CONNECTIVES, WORD, cuttable
+from gengine.summarization.parts import content_of
 
 _STOP_WORDS = frozenset(
     """a an the and or but if as at by for from in into of on to with about than that this these those it its he him
@@ -18,35 +18,20 @@ _STOP_WORDS = frozenset(
     will would can could should may might s t d ll re ve m not no so there here what which who whom when where why how
     also very just then up out all some any""".split()
 )
-_DANGLING = CONNECTIVES | frozenset("he she they it his her their its them him these those such".split())
+_LINK = re.compile(rf"\W*(?:{'|'.join(sorted(CONNECTIVES))})\b", re.I)
+_PRONOUNS = frozenset("he she they it his her their its them him these those such".split())
 _POINTING = re.compile(
     r"\W*(?:this|that)\W+(?:is|was|has|had|will|would|can|could|may|means?|s|makes?|made|led|leads)\b", re.I
 )
 _IMPERSONAL = re.compile(r"\W*it\W+(?:is|was|s)\W+(?:\w+\W+){1,3}(?:that|to|whether)\b", re.I)
 _VECTOR_SIZE = 64
-# Fenced code, and the numbers and times of subtitles.
-_NOT_PROSE = re.compile(
-    r"^```[^`]*(?:`{1,2}[^`]+)*+```|^\s?(?:\d+\r?\n)?[\d:.,]{9,12} --> [\d:.,]{9,12}.*\s*|\AWEBVTT.*", re.M
-)
-_LIST = re.compile(r"^(\w.{0,200}):[ \t\r]*+(?:\n\s*+(?:[-*•]|\d{1,2}[.)]) .*\S[ \t\r]*+)+", re.M)
-_FORBIDS = re.compile(r"n['’]t\b|\b(?:not|never|no|avoid|forbidden|prohibited|banned|myths?)\b", re.I)
 
 
 class English:
     name, between_sentences = "en", " "
 
-    def __init__(self, tight: bool = False) -> None:
-        """For a `tight` budget, a sentence may lose all that the guards allow, even its main clause."""
-        self._tight = tight
-
-    def sentences(self, text: str) -> Iterable[Span]:
-        text, start = _NOT_PROSE.sub(lambda found: " " * len(found.group()), text), 0
-        lists = [found.span() for found in _LIST.finditer(text) if _FORBIDS.search(found.group(1))]
-        for first, last in [*lists, (len(text), len(text))]:
-            yield from (Span(s.text, start + s.start, start + s.end) for s in document_sentences(text[start:first]))
-            # Without their lead-in, the items would say the opposite.
-            yield from [Span(" ".join(text[first:last].split()), first, last)] * (last > first)
-            start = last
+    def sentences(self, text: str) -> Iterable[Sentence]:
+        return content_of(text)
 
     def words(self, sentence: str) -> list[str]:
         return [normalize("NFC", word.lower()) for word in WORD.findall(sentence)]
@@ -61,13 +46,17 @@ class English:
         )
 
     def dangles(self, text: str) -> bool:
+        return bool(_LINK.match(text)) or self.refers_back(text)
+
+    def refers_back(self, text: str) -> bool:
+        text = text[link.end() :] if (link := _LINK.match(text)) else text
         first = WORD.search(text)
         return bool(
-            _POINTING.match(text) or (first and first.group().lower() in _DANGLING and not _IMPERSONAL.match(text))
+            _POINTING.match(text) or (first and first.group().lower() in _PRONOUNS and not _IMPERSONAL.match(text))
         )
 
     def is_a_fragment(self, text: str) -> bool:
         return text.rstrip("\"'”’) ")[-1:] not in ".!" or len(text.split()) < 3
 
-    def cuttable(self, sentences: Sequence[str]) -> Sequence[Cuttable]:
-        return cuttable(sentences, self._tight)
+    def cuttable(self, sentences: Sequence[str], tight: bool = False) -> Sequence[Cuttable]:
+        return cuttable(sentences, tight)

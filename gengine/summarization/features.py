@@ -106,7 +106,7 @@ class Features:
             documents.per_sentence(is_first * weight[term]) / (lengths + 5),
             documents.per_sentence(self.vocabulary.is_stop[term]) / lengths,
             documents.per_sentence((self.vocabulary.vectors @ centre)[term]) / (lengths + 3),
-            [documents.language.dangles(span.text) for span in documents.sentences],
+            [documents.language.dangles(span.body) for span in documents.sentences],
             [documents.language.is_a_fragment(span.text) for span in documents.sentences],
             [span.text[0] in "\"“'「" for span in documents.sentences],
         ]  # fmt: skip

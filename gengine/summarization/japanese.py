@@ -12,12 +12,19 @@ import numpy as np
 from gengine.errors import PackError
 from gengine.lm.extractor import hashed
 from gengine.lm.printed import characters_in
-from gengine.lm.text import Span
 from gengine.search.arrays import Bools, Floats, Ints
-from gengine.summarization.documents import Vocabulary
+from gengine.summarization.documents import Sentence, Vocabulary
 
+# An address may hold a question mark, and a full-width stop may be a decimal point or follow an initial.
 _SENTENCE = re.compile(
-    r"(?=\S)(?:「[^「」\n]{0,300}」|[^。！？!?\n]|(?<![。！？!?\n])(?<=[、ぁ-ん])\n(?=[^\n\s]))+[。！？!?]*[」』）)]*"
+    r"""(?=\S)(?:
+        「[^「」\n]{0,300}」
+      | (?:https?://|www\.)[!-~]*[A-Za-z0-9/=]
+      | (?<=[0-9０-９])．(?=[0-9０-９]) | (?<=[A-Za-zＡ-Ｚａ-ｚ])．(?=[A-Za-zＡ-Ｚａ-ｚ])
+      | [^。．！？!?\n]
+      | (?<=[、，ぁ-ん])\n(?=[^\n\s])
+    )++[。．！？!?]*[」』）)]*""",
+    re.VERBOSE,
 )
 _DANGLING = re.compile(
     r"しかし|だが|ところが|また[、，]|なお[、，]|そして|さらに|一方|この[たこ]|これ|その|それ|彼[はがのら女]|ただし"
@@ -71,8 +78,8 @@ class Japanese:
     def __init__(self, phrase_weights: Floats) -> None:
         self._weights, self._pipeline = phrase_weights, _pipeline()
 
-    def sentences(self, text: str) -> Iterable[Span]:
-        return (Span(found.group().replace("\n", "").strip(), *found.span()) for found in _SENTENCE.finditer(text))
+    def sentences(self, text: str) -> Iterable[Sentence]:
+        return (Sentence(found.group().replace("\n", "").strip(), *found.span()) for found in _SENTENCE.finditer(text))
 
     def words(self, sentence: str) -> list[str]:
         with _USING:
@@ -85,10 +92,13 @@ class Japanese:
     def dangles(self, text: str) -> bool:
         return bool(_DANGLING.match(text))
 
-    def is_a_fragment(self, text: str) -> bool:
-        return text.rstrip(_CLOSING)[-1:] not in "。！!"
+    def refers_back(self, text: str) -> bool:
+        return self.dangles(text)
 
-    def cuttable(self, sentences: Sequence[str]) -> list[Phrases]:
+    def is_a_fragment(self, text: str) -> bool:
+        return text.rstrip(_CLOSING)[-1:] not in "。．！!"
+
+    def cuttable(self, sentences: Sequence[str], tight: bool = False) -> list[Phrases]:
         with _USING:
             return [self._phrases(parsed) for parsed in self._pipeline.pipe(sentences)]
 

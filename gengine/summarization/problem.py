@@ -1,57 +1,59 @@
 """The one problem that every method solves: a forest of units, the concepts that they cover, and a budget."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import combinations, groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from gengine.lm.extractor import ExtractorWeights
-from gengine.lm.printed import characters_in, folded_words
+from gengine.lm.extractor import ExtractorWeights, RoleWeights
 from gengine.scorers.summaries import Coverage, Occurrences, Redundancy, Selections, UnitTotal
 from gengine.search import Battery, Scorer
 from gengine.search.arrays import Bools, Floats, Ints, expand_runs, offsets_of, top
-from gengine.summarization.documents import Cuttable, Documents, Language
+from gengine.summarization import units
+from gengine.summarization.answers import Answers
+from gengine.summarization.documents import Cuttable, Documents
 from gengine.summarization.features import Features
+from gengine.summarization.roles import Roles
+from gengine.summarization.shortlist import shortlist
 
 WEIGHTS = {
     "coverage": 1.0, "redundancy": 0.08, "compression": 0.4, "importance": 0.1, "relevance": 1.0, "position": 0.3,
-    "cohesion": 1.0,
+    "cohesion": 1.0, "point": 1.0, "standing": 1.0,
 }  # fmt: skip
 """Values are in words' worth: a good summary covers about as much as it has words."""
 WORDS, CHARACTERS = range(2)
 _SINGLE_WORDS, _EARLY_WORD = 0.2, 3.3
-# The shortlist holds this many times the budget, and at least so many sentences.
-_SURPLUS, _FEWEST = 5, 24
-_USED_AGAIN = 0.4
 # A mark after a digit may mean inches, and one between spaces could be either.
 _QUOTE = re.compile(r'(?P<opening>“|(?<![^\s(])"(?=\S))|(?P<closing>”|(?<=[^\s\d])")')
+_OPEN_END = re.compile(r"[\w%][)\]]?$")
 # What each sentence costs, so that a summary is not a heap of scraps; and what one costs more that leans on another.
 _PER_SENTENCE, _DANGLING, _FRAGMENT = 2.0, 2.0, 4.0
+# What the main point is worth, and the share of that which its shortest form earns.
+_POINT, _POINT_AT_ROOT = 120.0, 0.15
+# A word is worth this for each unit by which its sentence's chance of being summarised is above the least that counts.
+_SUMMARISED_WORD, _LEAST_CHANCE = 5.0, 0.3
+# The summaries that taught those chances had about so many words. A larger budget asks for more than they have.
+_USUAL_WORDS = 40
+# What a word costs that is surely overturned.
+_OVERTURNED_WORD = 8.0
+# With a query, a word is worth this for each unit by which its sentence's answer is above the least that counts.
+_ANSWERING_WORD, _LEAST_ANSWER = 8.0, 0.4
+# The words of a text in which the sentences that answer a query still name it. In a longer one they lie round those.
+_SHORT_TEXT = 1_500
+# So many of the likeliest main points, and of the best answers, are on the shortlist.
+_LIKELIEST = 4
+# In sentences.
+_SHORT_DOCUMENT = 40
 
 
-@dataclass(frozen=True)
-class _Whole:
-    """A sentence that may not be cut."""
-
-    text: str
-    words: int
-    sizes: Ints
-    parents = np.array([-1])
-    soundness = np.zeros(1)
-
-    def units_of_words(self) -> Ints:
-        return np.zeros(self.words, dtype=int)
-
-    def printed(self, kept: Bools, opens: bool) -> str:
-        return self.text
-
-
-def size_of(text: str, language: Language) -> Ints:
-    """Words and characters. Where no spaces part the words, the language's own count serves."""
-    return np.array([len((folded_words if language.between_sentences else language.words)(text)), characters_in(text)])
+class Models(NamedTuple):
+    extractor: ExtractorWeights
+    roles: RoleWeights | None
+    knows_the_point: bool
+    """False if the roles are borrowed from another model, whose idea of a main point may not be the user's."""
 
 
 def _missing_quotes(passage: str) -> tuple[str, str]:
@@ -66,75 +68,127 @@ class Problem:
     """Sentences are those of the shortlist, in source order. A solution is a mask over their units."""
 
     def __init__(
-        self, documents: Documents, model: ExtractorWeights, limits: Ints, weights: Mapping[str, float], whole: bool
+        self,
+        documents: Documents,
+        models: Models,
+        limits: Ints,
+        weights: Mapping[str, float],
+        whole: bool,
+        last_resort: bool = False,
     ) -> None:
+        """As a `last_resort`, sentences are cut as far as the guards allow, and may dangle or be boilerplate."""
         self.documents, self.limits, self.weights = documents, limits, WEIGHTS | dict(weights)
-        self._whole = whole
+        self._whole, self._last_resort = whole, last_resort
         language, self._features = documents.language, Features(documents)
         self.measure = (
             CHARACTERS if limits[CHARACTERS] < (6 if language.between_sentences else 2) * limits[WORDS] else WORDS
         )
         """The tighter of the two limits, which is the one that the methods mind."""
         self.budget = int(limits[self.measure]) + len(language.between_sentences) * (self.measure == CHARACTERS)
-        importance = self._features.importance(model)
-        chances = self._features.concept_weights(model, importance) * np.where(
+        self.answers, self._roles = Answers(documents), Roles(documents, models.roles)
+        wants_the_point = models.knows_the_point and not self.answers.scores.any()
+        point = self._roles.main if wants_the_point else np.zeros(len(documents))
+        importance = self._features.importance(models.extractor)
+        chances = self._features.concept_weights(models.extractor, importance) * np.where(
             documents.concepts.is_pair, 1, _SINGLE_WORDS
         )
-        self.sentences, scale = self._shortlist(chances, whole)
+        self.sentences, scale = self._shortlist(chances, point + self.answers.scores * self._steering)
         self.concept_weights, self.importance = chances * scale, importance[self.sentences]
-        self.relevance = self._features.direct_relevance[self.sentences]
+        self.relevance, self.point = self._relevance()[self.sentences], point[self.sentences]
 
-        self.texts = [documents.sentences[at].text for at in self.sentences]
-        self.trees: Sequence[Cuttable] = self._whole_sentences() if whole else language.cuttable(self.texts)
+        self.sources = [documents.sentences[at] for at in self.sentences]
+        self.trees = self._trees()
         self.starts = offsets_of([len(tree.parents) for tree in self.trees])
         self.sentence_of, self.roots = expand_runs(np.diff(self.starts))[0], self.starts[1:] - 1
         parents = np.concatenate([tree.parents for tree in self.trees])
         self.parents = np.where(parents < 0, -1, parents + self.starts[self.sentence_of])
         self._sizes = np.concatenate([tree.sizes for tree in self.trees])
-        self.costs = self._sizes[:, self.measure].copy()
-        self.unit_words, self.forbidden = self._sizes[:, WORDS], np.zeros(len(self.trees), dtype=bool)
+        self.costs, self.unit_words = self._sizes[:, self.measure].copy(), self._sizes[:, WORDS]
 
-    def _whole_sentences(self) -> list[_Whole]:
-        language, lengths = self.documents.language, self.documents.lengths[self.sentences]
-        space = np.array([[0, len(language.between_sentences)]])
-        sizes: list[Ints] = [size_of(text, language) + space for text in self.texts]
-        return [_Whole(*row) for row in zip(self.texts, lengths.tolist(), sizes, strict=True)]
+        self.needs, self.is_ruled_out = self._needs_and_exclusions()
+        """For each sentence, those that must come with it; and whether it can come only as one of those."""
+        self.leans = np.array([self._leans(at) for at in self.sentences.tolist()], dtype=bool)
+        for at in range(len(self.trees)):
+            if self.is_ruled_out[at] or self.least_size(at) > self.budget:
+                self.forbid(at)
 
-    def _shortlist(self, chances: Floats, whole: bool) -> tuple[Ints, float]:
-        """Greedily, so that it is varied. Also the scale at which the first sentences are worth their words."""
-        documents, (concept, sentence) = self.documents, self.documents.incidence
-        texts, lengths = [span.text for span in documents.sentences], documents.lengths
-        sizes = (
-            np.array(list(map(len, texts)))
-            if self.measure == CHARACTERS
-            else np.array([max(t.count(" "), 0) + 1 for t in texts])
-        )
-        sizes = sizes if documents.language.between_sentences or self.measure == CHARACTERS else lengths
-        asked = 1 + 2 * self._features.direct_relevance
-        divisor = (lengths + 4.0) ** 0.8 * np.where(sizes > self.budget * (1 if whole else 2.5), 1e3, 1)
-        divisor, is_open = divisor / asked, np.zeros(len(texts), dtype=bool)
-        is_open[list(dict(zip(map(str.lower, reversed(texts)), reversed(range(len(texts))), strict=True)).values())] = (
-            True
-        )
-        wanted = max(_FEWEST, int(_SURPLUS * self.budget / sizes.mean()))
-        near = np.zeros(len(texts), dtype=bool)
-        near[
-            top(np.where(is_open, np.bincount(sentence, chances[concept], len(texts)) / divisor, -np.inf), 6 * wanted)
-        ] = True
-        concept, sentence, left = concept[near[sentence]], sentence[near[sentence]], chances.copy()
-        chosen: list[int] = []
-        gains = []
-        while near.any() and (len(chosen) < _FEWEST or sizes[chosen].sum() < _SURPLUS * self.budget):
-            values = np.bincount(sentence, left[concept], len(texts))
-            for at in top(np.where(near, values / divisor, -np.inf), 1 + wanted // 100).tolist():
-                chosen.append(at)
-                gains.append(values[at])
-                near[at] = False
-                left[concept[sentence == at]] *= _USED_AGAIN
-        first = int(np.searchsorted(sizes[chosen].cumsum(), self.budget)) + 1
-        # The shortest may be the only one that fits.
-        shortest = top(np.where(is_open, -sizes, -np.inf), 1)
-        return np.union1d(chosen, shortest), lengths[chosen[:first]].sum() / max(sum(gains[:first]), 1e-9)
+    @cached_property
+    def _steering(self) -> float:
+        """From 0 to 1: how far the query alone decides."""
+        return float(self.answers.scores.any() * min(_SHORT_TEXT / len(self.documents.term), 1) ** 3)
+
+    def _relevance(self) -> Floats:
+        answering = _ANSWERING_WORD * (self.answers.scores - _LEAST_ANSWER).clip(-_LEAST_ANSWER / 2)
+        return self._features.direct_relevance * self.answers.scores.any() + self._steering * answering
+
+    def _shortlist(self, chances: Floats, wanted: Floats) -> tuple[Ints, float]:
+        documents = self.documents
+        if self.measure == CHARACTERS:
+            sizes = np.array([len(sentence.text) for sentence in documents.sentences])
+        elif documents.language.between_sentences:
+            sizes = np.array([sentence.text.count(" ") + 1 for sentence in documents.sentences])
+        else:
+            sizes = documents.lengths
+        favour, largest = 1 + 2 * self._features.direct_relevance, self.budget * (1 if self._whole else 2.5)
+        chosen, scale = shortlist(documents, chances, favour, sizes, self.budget, largest)
+        likeliest = top(np.where(wanted > 0.05, wanted, -np.inf), _LIKELIEST)
+        chosen = np.union1d(chosen, documents.first_copy[likeliest])
+        needed = [at for sentence in chosen.tolist() for at in self._needed_by(sentence)]
+        return np.union1d(chosen, needed).astype(int), scale
+
+    def _needed_by(self, sentence: int) -> list[int]:
+        role, needed = self._roles[sentence], []
+        if role.correction is not None and (role.is_surely_overturned or not self._last_resort):
+            needed.append(role.correction)
+        if not self._last_resort:
+            needed += role.denied or [sentence - 1] * self._needs_the_one_before(sentence)
+        return [int(self.documents.first_copy[at]) for at in needed]
+
+    def _leans(self, sentence: int) -> bool:
+        """Whether it cannot open a summary."""
+        language, body = self.documents.language, self.documents.sentences[sentence].body
+        leans = language.dangles(body) if self._whole else language.refers_back(body)
+        return leans and not self._last_resort
+
+    def _needs_the_one_before(self, sentence: int) -> bool:
+        """In a long text, such as a story, `he` is mostly someone whom the summary has named."""
+        documents = self.documents
+        is_short = documents.sizes[documents.document[sentence]] <= _SHORT_DOCUMENT
+        return bool(is_short and documents.place[sentence] > 0 and self._leans(sentence))
+
+    def _trees(self) -> list[Cuttable]:
+        language = self.documents.language
+        if self._whole:
+            return [units.whole(sentence, language) for sentence in self.sources]
+        trees = units.cuttable(self.sources, language, tight=self._last_resort)
+        # What the summary is for is worth a harder cut, if it fits in no other way.
+        for at in top(self.point + self.relevance, 1).tolist():
+            if trees[at].sizes[-1, self.measure] > self.budget and not self._last_resort:
+                (trees[at],) = units.cuttable([self.sources[at]], language, tight=True)
+        return trees
+
+    def _needs_and_exclusions(self) -> tuple[list[list[int]], Bools]:
+        numbers = {sentence: at for at, sentence in enumerate(self.sentences.tolist())}
+        all_needs, is_ruled_out = [], np.zeros(len(numbers), dtype=bool)
+        for sentence, at in numbers.items():
+            role, source = self._roles[sentence], self.sources[at]
+            all_needs.append([numbers.get(needed, -1) for needed in self._needed_by(sentence)])
+            is_no_content = (role.is_boilerplate and self.answers.scores[sentence] < 1) or source.is_aside
+            is_no_content |= self._steering == 1 and self.answers.scores[sentence] < _LEAST_ANSWER
+            is_ruled_out[at] = is_no_content and not self._last_resort
+        return all_needs, is_ruled_out
+
+    def closure(self, sentence: int) -> list[int]:
+        """The sentence, those that it needs, and those that they need. -1 stands for one that is not to be had."""
+        found = [sentence]
+        for at in found:
+            found += [needed for needed in (self.needs[at] if at >= 0 else ()) if needed not in found]
+        return found
+
+    def least_size(self, sentence: int) -> float:
+        """Of a summary that has this sentence."""
+        group = self.closure(sentence)
+        return np.inf if -1 in group else float(self._sizes[self.roots[group], self.measure].sum())
 
     @cached_property
     def occurrences(self) -> Occurrences:
@@ -157,16 +211,28 @@ class Problem:
         at_roots = np.zeros((2, len(words)))
         at_roots[0, self.roots] = 1 / (self.documents.place[self.sentences] + 1)
         at_roots[1, self.roots] = [
-            -_PER_SENTENCE - _DANGLING * language.dangles(text) - _FRAGMENT * language.is_a_fragment(text)
-            for text in self.texts
+            -_PER_SENTENCE - _DANGLING * language.dangles(source.body) - _FRAGMENT * language.is_a_fragment(source.body)
+            for source in self.sources
         ]
-        standing = (self.importance - self.importance.mean()) / (self.importance.std() + 1e-6)
+        rank = (self.importance - self.importance.mean()) / (self.importance.std() + 1e-6)
+        share = (1 - _POINT_AT_ROOT) * words / np.bincount(self.sentence_of, words).clip(1)[self.sentence_of]
+        share[self.roots] += _POINT_AT_ROOT
+        roles = [self._roles[at] for at in self.sentences.tolist()]
+        overturned, summarised = np.array([(role.overturned, role.summarised) for role in roles]).T
+        budget_in_words = self.budget * words.sum() / self._sizes[:, self.measure].sum()
+        # Where there is room for everything, nothing needs to earn its place.
+        distinct_words = self.documents.lengths[np.unique(self.documents.first_copy)].sum()
+        scarcity = np.clip(2 - 2 * budget_in_words / distinct_words, 0, 1)
+        least_chance = scarcity * _LEAST_CHANCE * min(_USUAL_WORDS / budget_in_words, 1) ** 2
+        support = _SUMMARISED_WORD * np.minimum(summarised - least_chance, 0) * (self.point > 0)
         return {
             "compression": np.concatenate([tree.soundness for tree in self.trees]),
-            "importance": words * standing[self.sentence_of],
+            "importance": words * rank[self.sentence_of],
             "relevance": words * self.relevance[self.sentence_of],
             "position": at_roots[0] + words * _EARLY_WORD * self._features.earliness[self.sentences][self.sentence_of],
             "cohesion": at_roots[1],
+            "point": _POINT * share * self.point[self.sentence_of] + words * support[self.sentence_of],
+            "standing": -_OVERTURNED_WORD * scarcity * words * overturned[self.sentence_of],
         }
 
     @cached_property
@@ -224,7 +290,13 @@ class Problem:
     def pieces(self, kept: Bools) -> dict[int, str]:
         """The text of each sentence that a solution uses."""
         used = np.flatnonzero(kept[self.roots]).tolist()
-        texts = {at: self.trees[at].printed(kept[self.starts[at] : self.starts[at + 1]], at == used[0]) for at in used}
+        follows = np.isin(self.sentences - 1, self.sentences[used]) & (self.documents.place[self.sentences] > 0)
+        texts = {
+            at: self.trees[at].printed(kept[self.starts[at] : self.starts[at + 1]], not follows[at]) for at in used
+        }
+        if not self._whole and self.documents.language.between_sentences:
+            # A list's item would otherwise run into the next sentence.
+            texts |= {at: f"{texts[at]}." for at in used[:-1] if _OPEN_END.search(texts[at][-2:])}
         if not self._whole and any(mark in text for text in texts.values() for mark in '"“”'):
             for _, run in groupby(enumerate(used), lambda entry: self.sentences[entry[1]] - entry[0]):
                 neighbours = [at for _, at in run]
@@ -237,14 +309,16 @@ class Problem:
         return self.documents.language.between_sentences.join(self.pieces(kept).values())
 
     def fits(self, kept: Bools) -> bool:
-        return bool((size_of(self.text(kept), self.documents.language) <= self.limits).all())
+        return bool((units.size_of(self.text(kept), self.documents.language) <= self.limits).all())
 
     def forbid(self, sentence: int) -> None:
-        self.forbidden[sentence], self.costs[self.roots[sentence]] = True, self.budget + 1
+        """The methods see it as too long."""
+        self.costs[self.roots[sentence]] = self.budget + 1
 
-    def trimmed(self, kept: Bools, fits: Callable[[Bools], bool]) -> Bools:
+    def trimmed(self, kept: Bools, fits: Callable[[Bools], bool], spared: Bools | None = None) -> Bools:
         """Drop the unit of least worth for its cost, but never a head before its dependents, until the rest fit."""
-        worth = self.gains(np.zeros_like(kept)) / self.costs.clip(1)
+        worth = self.gains(np.zeros_like(kept)) / self._sizes[:, self.measure].clip(1)
+        worth = worth if spared is None else worth + 1e6 * spared
         while kept.any() and not fits(kept):
             leaves = np.setdiff1d(np.flatnonzero(kept), self.parents[kept])
             kept[min(leaves, key=worth.__getitem__)] = False

@@ -1,8 +1,7 @@
 """Trains the extractor on documents with people's summaries. The labels are weak: words that the two share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 from warnings import catch_warnings
 
@@ -10,40 +9,24 @@ import numpy as np
 from scipy import sparse
 
 from gengine.errors import InputError
-from gengine.lm.extractor import HASHED, ExtractorWeights
-from gengine.lm.pairs import json_rows
+from gengine.lm.extractor import HASHED, ExtractorWeights, RoleWeights
 from gengine.lm.progress import Progress, silent
 from gengine.search.arrays import Array, Bools, Floats, offsets_of, top
 from gengine.summarization.api import language_of
 from gengine.summarization.documents import Documents, Language
+from gengine.summarization.examples import Example, read_examples
 from gengine.summarization.features import Features
 from gengine.summarization.japanese import Japanese
+from gengine.summarization.role_training import FEWEST_LABELS, labelled, train_roles
+
+__all__ = ["Example", "read_examples", "train_extractor", "train_role_models"]
 
 _MOST_PER_FILE = 700
 # Of each input, about this many sentences and concepts are drawn, whatever its size.
 _SENTENCES, _CONCEPTS = 40, 500
 _HIDDEN, _FEWEST = 48, 5
-
-
-class Example(NamedTuple):
-    documents: list[str]
-    references: list[str]
-    query: str
-
-
-def read_examples(path: Path, lang: str = "en") -> Iterator[Example]:
-    """JSON rows of `documents`, `references` and perhaps a `query`; or an article, a tab and its summary."""
-    for number, (place, row) in enumerate(json_rows(path)):
-        if isinstance(row, str):
-            fields = row.replace(" ", "" if lang == "ja" else " ").split("\t")[-2:]
-            if number == 0 and fields[-1].strip().lower() in ("headline", "summary"):
-                continue
-            row = {"documents": fields[:-1], "references": fields[-1:]}
-        parts = [row.get(key) for key in ("documents", "references")]
-        parts = [[part] if isinstance(part, str) else part for part in parts]
-        if not all(isinstance(part, list) and part and all(isinstance(text, str) for text in part) for part in parts):
-            raise InputError(f"{place}: expected JSON with documents and references, or two texts with a tab between")
-        yield Example(parts[0], parts[1], str(row.get("query") or ""))
+# A summary of up to so many words shows a document's main point. So many of a file's rows may teach it in that way.
+_LONGEST_POINT, _MOST_UNLABELLED = 70, 400
 
 
 class _Lesson(NamedTuple):
@@ -58,6 +41,10 @@ def train_extractor(files: Sequence[Sequence[Example]], lang: str, progress: Pro
     """Each file counts the same, whatever its size, so that no one genre sets the model's habits."""
     language, random = language_of(lang, np.zeros(0)), np.random.default_rng(0)
     lessons: list[_Lesson] = []
+    # Rows with labels have a model of their own, so here they all count as one file.
+    with_labels = [example for file in files for example in file if example.main is not None]
+    others = ([example for example in file if example.main is None and example.documents] for file in files)
+    files = list(filter(None, (*others, with_labels)))
     for examples in progress(files, "Reading the examples", len(files)):
         drawn = random.permutation(len(examples))[: _MOST_PER_FILE * (1 + (len(files) == 1))]
         lessons += filter(None, (_lesson(examples[at], language, max(len(drawn), 100) ** -1.0) for at in drawn))
@@ -76,6 +63,41 @@ def train_extractor(files: Sequence[Sequence[Example]], lang: str, progress: Pro
             if isinstance(language, Japanese)
             else weights
         )
+
+
+def train_role_models(files: Sequence[Sequence[Example]], progress: Progress = silent) -> RoleWeights | None:
+    """For English, if enough examples name their main point. Others teach too, if their summaries are short."""
+    examples = [example for file in files for example in file]
+    if sum(example.main is not None for example in examples) < FEWEST_LABELS:
+        return None
+    chosen = [example for example in examples if example.main is not None]
+    for file in files:
+        short = (one for one in file if one.main is None and one.references and not one.query)
+        chosen += [one for one in short if len(one.references[0].split()) <= _LONGEST_POINT][:_MOST_UNLABELLED]
+    language, documents = language_of("en", np.zeros(0)), []
+    for example in progress(chosen, "Reading the roles", len(chosen)):
+        if lesson := _lesson(example, language, 1.0):
+            read = lesson.features.documents
+            nearest = int(_density(read, lesson.wanted).argmax())
+            documents.append(labelled(example, read.sentences, nearest, _shares(read, lesson.wanted)))
+    if len(usable := list(filter(None, documents))) < FEWEST_LABELS:
+        return None
+    with catch_warnings(action="ignore"):
+        return train_roles(usable, [line for example in examples for line in example.boilerplate or ()])
+
+
+def _density(documents: Documents, wanted: Floats) -> Floats:
+    """For each sentence, of the references' concepts."""
+    concept, sentence = documents.incidence
+    return np.bincount(sentence, wanted[concept], len(documents)) / (documents.lengths + 8)
+
+
+def _shares(documents: Documents, wanted: Floats) -> Floats:
+    """How much of each sentence the references have. A word that many sentences have says little of any."""
+    concept, sentence = documents.incidence
+    is_single = ~documents.concepts.is_pair[concept]
+    found = wanted[concept] / np.sqrt(np.bincount(concept)[concept])
+    return np.bincount(sentence, found * is_single) / (np.bincount(sentence, is_single) + 1)
 
 
 def _lesson(example: Example, language: Language, weight: float) -> _Lesson | None:
@@ -105,9 +127,8 @@ def _fit_sentences(model: ExtractorWeights, lessons: list[_Lesson], random: np.r
     """A sentence is important if it is among those densest in the references' concepts, up to their length."""
     rows, labels, weights = [], [], []
     for features, wanted, references, weight in lessons:
-        documents, (concept, sentence) = features.documents, features.documents.incidence
-        density = np.bincount(sentence, wanted[concept], len(documents)) / (documents.lengths + 8)
-        best = top(density, len(documents) // 2)
+        documents = features.documents
+        best = top(_density(documents, wanted), len(documents) // 2)
         best = best[: np.searchsorted(documents.lengths[best].cumsum(), 1.5 * len(references[0])) + 1]
         others = random.permutation(np.setdiff1d(np.arange(len(documents)), best))[:_SENTENCES]
         scaled = documents.lengths[documents.sentence_of] ** -0.5

@@ -18,7 +18,7 @@ def solve(problem: Problem) -> Bools:
     kept = np.zeros(len(problem.costs), dtype=bool)
     fresh, words = problem.gains(kept), problem.unit_words
     worth = np.add.reduceat(fresh, problem.starts[:-1]) / (np.add.reduceat(words, problem.starts[:-1]) + 4) ** 0.8
-    for sentence in np.argsort(-worth * (1 + problem.relevance), kind="stable"):
+    for sentence in np.argsort(-worth * (1 + problem.relevance.clip(0)), kind="stable"):
         part, room = slice(*problem.starts[sentence : sentence + 2]), problem.budget - int(problem.costs[kept].sum())
         if problem.costs[problem.roots[sentence]] <= room:
             columns = {

@@ -6,11 +6,16 @@ from gengine.search.arrays import Bools
 from gengine.summarization.problem import Problem
 
 _SURPLUS = 1.3
+# These bring values in words' worth to the scale of the SVM's margin.
+_ROLES, _ANSWER = 0.02, 0.3
 
 
 def solve(problem: Problem) -> Bools:
     kept, costs = np.zeros(len(problem.costs), dtype=bool), problem.costs
-    for sentence in np.argsort(-problem.importance, kind="stable"):
+    roles = problem.weights["point"] * problem.unit_values["point"]
+    roles += problem.weights["standing"] * problem.unit_values["standing"]
+    ranking = problem.importance + _ROLES * np.bincount(problem.sentence_of, roles) + _ANSWER * problem.relevance
+    for sentence in np.argsort(-ranking, kind="stable"):
         least = costs[problem.roots][kept[problem.roots]].sum() + costs[problem.roots[sentence]]
         if least <= problem.budget and costs[kept].sum() < problem.budget * (
             _SURPLUS if len(costs) > len(problem.roots) else 1

@@ -35,12 +35,13 @@ async function shorten({ sentences, headline, ...keys }, signal) {
 
 async function summarise({ documents, extract_only, ...keys }, signal) {
   const texts = documents.split(/^\s*---+\s*$/m).map((text) => text.trim()).filter(Boolean);
-  const { text, pieces } = await call("summarize", { documents: texts, extract_only: Boolean(extract_only), ...keys }, signal);
+  const { text, pieces, notes } = await call("summarize", { documents: texts, extract_only: Boolean(extract_only), ...keys }, signal);
   const sources = texts.map((source, at) => {
     const spans = pieces.filter((piece) => piece.document === at).map(({ start, end }) => [start, end]);
     return el("div", { className: "card" }, el("p", { className: "source" }, marked(source, spans, (part) => el("mark", {}, part))));
   });
-  return [el("div", { className: "card" }, el("p", { className: "text" }, text), el("p", { className: "hint" }, sizeOf(text))), ...sources];
+  const warnings = notes.map((note) => el("p", { className: "breaks" }, note));
+  return [el("div", { className: "card" }, el("p", { className: "text" }, text), ...warnings, el("p", { className: "hint" }, sizeOf(text))), ...sources];
 }
 
 async function segment({ text, standard, user_words = "" }, signal) {
