@@ -34,6 +34,23 @@ CASES = [
     "The minister resigned on Tuesday. That was the claim on social media, *but it was false*. She remains in office.",
     "It was a quiet morning in the village. Nobody expected trouble. Then *the dam burst* and flooded 200 homes.",
 ]
+MORE_CASES = [
+    "*In the prosecution's version*, Harris stabbed the victim in the kitchen.",
+    "The bank laundered $4 billion, *by the regulator's reckoning*.",
+    "Smith won the race on Sunday and was *later stripped of the title*.",
+    "The court jailed Brown in May and *freed him* on appeal.",
+    "Brown, *whose conviction was quashed* in 2019, was convicted of murder in 2004.",
+    "*Self-styled* doctor Alan Reed treated dozens of patients in Leeds.",
+    "The plan costs $5 a month, *rising to $15* after a year.",
+    "We have upgraded you to Premium *for the next 7 days*.",
+    "The drug reduced deaths in patients *with severe disease*.",
+    "Ibuprofen, *taken in large doses*, can damage the kidneys.",
+    "The court upheld the appeal *in part* on Monday.",
+    "*Russia announced* that it has shot down 40 drones.",
+    "The talks broke down *late on Saturday*.",
+    "Brown stole $4,000 from the till on Friday. *That is the prosecution's case*.",
+    "The blast killed 40 people in Kabul on Monday. *Officials later put the toll at 12*.",
+]
 BUDGETS = [{}, {"max_chars": 60}, {"ratio": 0.5}, *({"max_words": size} for size in range(1, 22, 2))]
 HEADLINE_DROPS = {"the", "a", "has", "been"}
 
@@ -61,6 +78,38 @@ def test_what_the_claim_rests_on_stays(case):
             assert all(stems(part) in stems(version) for part in needed), version
 
 
+@pytest.mark.parametrize("case", MORE_CASES)
+def test_no_wording_of_a_limit_has_a_licence(case):
+    for budget in BUDGETS:
+        for version in versions(gengine.compress, case.replace("*", ""), **budget):
+            assert all(part.lower() in version.lower() for part in case.split("*")[1::2]), version
+
+
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [
+        ("The firm employed 4,000 people at its peak.", "employed"),
+        ("The Wrights founded a company.", "founded"),
+        ("The firm was paid $2 million.", "was paid"),
+        ("The board rescoped the project.", "rescoped"),
+        ("POLICE ARRESTED A BURGLAR", "ARREST"),
+    ],
+)
+def test_a_headline_changes_no_verb_for_the_worse(text, verb):
+    assert verb in gengine.headline(text).text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Sales fell, the firm said on Monday, with no sign of a recovery.", "the firm said, with no sign"),
+        ("Acme closed at 5 p.m. on Monday. Workers were not paid.", "5 p.m. Workers"),
+    ],
+)
+def test_marks_are_right_after_a_cut(text, expected):
+    assert expected in shortest(text)
+
+
 @pytest.mark.parametrize("case", CASES[:-2])
 @pytest.mark.parametrize("budget", [8, 14])
 def test_it_stays_in_a_summary_too(case, budget):
@@ -86,7 +135,7 @@ def shortest(text):
         ("Film director Ann Lee has bought a farm.", "Ann Lee has bought a farm."),
         ("Police said on Monday that a man stole a van.", "Police said that a man stole a van."),
         ("Please note that the office is closed on Fridays.", "The office is closed on Fridays."),
-        ("Acme Inc. announced on Monday that it has bought a mill.", "Acme Inc. has bought a mill."),
+        ("Acme Inc. announced on Monday that it will buy a mill.", "Acme Inc. will buy a mill."),
     ],
 )
 def test_a_licensed_cut_is_made(text, expected):
@@ -118,7 +167,7 @@ def test_no_modifier_goes_outside_a_plain_event(frame, thing, setting):
 
 
 @pytest.mark.parametrize("word", ["rescinded", "prohibited", "postponed", "rejected", "revoked"])
-def test_words_that_undo_are_found_by_their_meaning(word):
+def test_words_that_undo_are_known(word):
     facts_of = english_lexicon().facts_of
     assert facts_of(word, "VBD").undoes
     assert not facts_of("painted", "VBD").undoes

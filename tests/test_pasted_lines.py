@@ -18,6 +18,7 @@ DAM = "It was a quiet morning in the village. Nobody expected trouble. Then the 
         ("**Ann Lee**, a *retired* nurse, won the [election](https://vote.example/2).", SHORT),
         ("Ann Lee, a retired nurse,[1] won the election.[2][3]", SHORT),
         (f"- {SENTENCE}", f"- {SHORT}"),
+        (f"(iv) {SENTENCE}", f"(iv) {SHORT}"),
         (f"## {SENTENCE}", f"## {SHORT}"),
         (f"Tom Hart: {SENTENCE}", f"Tom Hart: {SHORT}"),
     ],
@@ -37,6 +38,18 @@ def test_each_sentence_of_a_line_is_shortened():
     second = "Bo Chan, a local farmer, congratulated the winner."
     assert gengine.compress(f"{SENTENCE} {second}").text == f"{SHORT} Bo Chan congratulated the winner."
     assert gengine.compress(f"{SENTENCE} {second}", max_words=5).text == SHORT
+
+
+def test_a_pronoun_keeps_the_sentence_that_it_points_to():
+    text = "Lopez joined Acme in 2010. Brown joined Bolt in 2012. He robbed a bank on Monday."
+    results = [gengine.compress([text], max_words=size)[0].text for size in range(3, 16)]
+    assert any("He robbed" in result and result != text for result in results)
+    assert all("Brown" in result for result in results if "He robbed" in result)
+
+
+def test_a_code_fence_and_a_merge_tag_are_left_alone():
+    fence, tagged = gengine.compress(["```python", f"*|FNAME|*, {SENTENCE}"])
+    assert (fence.text, fence.ok, tagged.text[:10]) == ("```python", True, "*|FNAME|*,")
 
 
 def test_the_headline_of_a_text_is_its_main_news():

@@ -185,7 +185,8 @@ class Compressor:
             text = printed(outline, kept, changes, closed=not self._respell)
             options.append(Compression(text, tree.text, [tree.spans[at][1:] for at in kept]))
         if self._respell and len(tree.sentences) > 1 and not options:
-            return unchanged(tree, "no one sentence of this text can stand for it, so it has no headline")
+            holding = " and hold all of keep" * bool(self.spec.keep)
+            return unchanged(tree, f"no one sentence of this text can stand for it{holding}, so it has no headline")
         least = min(
             options, key=lambda option: (not _fits(option.text, limit), len(option.text)), default=unchanged(tree)
         )

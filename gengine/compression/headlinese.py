@@ -4,17 +4,19 @@ import re
 from itertools import takewhile
 
 from gengine.compression.guards import function_words as closed
+from gengine.compression.guards.lexicon import english_lexicon
 from gengine.compression.guards.syntax import Kind, Syntax
 from gengine.compression.outline import Outline
 from gengine.lm.pack import english_morphology
+from gengine.lm.tables import NO_LEXEME
 from gengine.lm.trees import Tree
 
 _PLURAL_WORDS = frozenset("both many some most several police people staff these those".split())
 _NEED_AN_ARTICLE = frozenset("few little lot number couple bit same most other more less while way".split())
 _PERSONAL = frozenset("i me my we us our you your".split())
 _SAYS_WHEN = re.compile(
-    r"once|ago|formerly|previously|originally|initially|yesterday|last|earlier|since|until|past|ever|never|always|just"
-    r"|century|(?:1\d|20)\d\ds?"
+    r"once|ago|formerly|previously|originally|initially|yesterday|last|earlier|later|since|until|past|ever|never|always|just"
+    r"|century|ad|bc|(?:1\d|20)\d\ds?"
 )
 
 
@@ -84,7 +86,10 @@ def _retensed(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
     for at in joined if changes else ():
         own = syntax.subject(at)
         if own is None and tree.tags[at] == tree.tags[verb] and tree.child(at, *closed.AUXILIARIES) is None:
-            changes |= _present_form(tree, at, _is_plural(tree, verb, subject)) if verb in changes else {}
+            present = _present_form(tree, at, _is_plural(tree, verb, subject))
+            if verb in changes and not present:
+                return {}
+            changes |= present if verb in changes else {}
         elif own is not None and (changed := _in_the_present(syntax, at, own)):
             changes |= changed
         else:
@@ -116,14 +121,18 @@ def _in_the_present(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
     helpers = [at for at in tree.children[verb] if tree.relations[at] in closed.AUXILIARIES]
     words, plural = [tree.words[at] for at in helpers], _is_plural(tree, verb, subject)
     if any(tree.words[at] in closed.NEGATIONS for at in (*tree.children[verb], *tree.children[subject])):
-        return _present_form(tree, helpers[0], plural) if words == ["did"] else {}
+        return {helpers[0]: "do" if plural else "does"} if words == ["did"] and syntax.kind(verb) is Kind.EVENT else {}
     if not words:
         # `Yields increased with nitrogen` tells of one trial, but `Yields increase with nitrogen` is a law.
         is_a_law = tree.tags[subject] == "NNS" and tree.child(verb, "obj", "ccomp", "xcomp") is None
         is_an_event = syntax.kind(verb) is Kind.EVENT and tree.tags[verb] == "VBD"
-        return _present_form(tree, verb, plural) if is_an_event and not is_a_law else {}
+        is_english = (
+            syntax.is_a_name(subject) or tree.tags[subject] == "CD" or syntax.facts[subject].lexeme != NO_LEXEME
+        )
+        return _present_form(tree, verb, plural) if is_an_event and is_english and not is_a_law else {}
     if words in (["has"], ["have"]):
-        return {helpers[0]: ""} | _present_form(tree, verb, plural)
+        present = _present_form(tree, verb, plural) if syntax.kind(verb) is Kind.EVENT else {}
+        return {helpers[0]: ""} | present if present else {}
     # After a clause on the subject, a bare participle or infinitive would seem to belong to that clause.
     clauses = (at for at in tree.children[subject] if tree.relations[at].startswith("acl"))
     if not all(map(syntax.is_set_off, clauses)):
@@ -140,13 +149,22 @@ def _in_the_present(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
 def _is_plural(tree: Tree, verb: int, subject: int) -> bool:
     if (helper := tree.child(verb, "aux")) is not None and tree.words[helper] in ("has", "have"):
         return tree.words[helper] == "have"
-    if tree.words[subject] in closed.SHARES and (whole := tree.child(subject, "nmod")) is not None:
+    is_a_quantity = tree.words[subject] in closed.SHARES or tree.words[subject] in _NEED_AN_ARTICLE
+    if (
+        is_a_quantity
+        and tree.words[tree.reach[0][subject]] != "the"
+        and (whole := tree.child(subject, "nmod")) is not None
+    ):
         subject = whole
     is_many = tree.tags[subject] in ("NNS", "NNPS", "CD") or tree.words[subject] in _PLURAL_WORDS
     return (is_many or tree.child(subject, "conj") is not None) and tree.words[subject] != "one"
 
 
 def _present_form(tree: Tree, verb: int, plural: bool) -> dict[int, str]:
-    morphology = english_morphology()
-    lemma = morphology.lemma(tree.words[verb], tree.tags[verb])
-    return {verb: lemma if plural else morphology.inflect(lemma, "VBZ")}
+    """Nothing if it would be no known word, or another verb's past, as `found` is."""
+    morphology, lexicon, written = english_morphology(), english_lexicon(), tree.spans[verb].text
+    facts = lexicon.facts_of(tree.words[verb], tree.tags[verb])
+    form = facts.lemma if plural else morphology.inflect(facts.lemma, "VBZ")
+    if facts.lexeme == NO_LEXEME or lexicon.facts_of(form, "VB").lexeme != facts.lexeme:
+        return {}
+    return {verb: form.upper() if written.isupper() else form.capitalize() if written.istitle() else form}

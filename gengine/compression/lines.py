@@ -29,10 +29,12 @@ def shortened(lines: Sequence[object], shorten: Shortener) -> list[Compression]:
 
 
 def _read(source: str) -> Plain | Compression:
-    """The line without its markup, or else its refusal."""
+    """The line without its markup, or else its result: a refusal, or a code fence as it is."""
     if len(source) > MAX_CHARACTERS:
         reason = f"a line may have {MAX_CHARACTERS:,} characters; for a document, use summarize"
         return Compression(source, source, [], reason=reason)
+    if source.lstrip().startswith("```"):
+        return Compression(source, source, [])
     line = plain(source)
     try:
         check_english(line.text)

@@ -16,10 +16,14 @@ _SET_OFF = ("appos", "acl:relcl", "acl", "parataxis")
 def printed(outline: Outline, kept: Sequence[int], respelled: Mapping[int, str], closed: bool = True) -> str:
     """`kept` are words in order. `respelled` gives some another form, or none. Unless `closed`, only `?` ends it."""
     tree, present = outline.tree, set(kept)
+    if closed and len(kept) == sum(tree.is_word):
+        return tree.text.strip("\r\n")
     marks = {at for pair in outline.pairs if present.intersection(range(*pair)) for at in pair}
     marks.update(at for opening, closing in outline.pairs if opening in marks for at in range(opening, closing))
     unpaired = _Pauses(outline, present)
     shown = [at for at in kept if respelled.get(at) != ""]
+    if shown[0] == tree.is_word.index(True):
+        marks.update(range(shown[0]))
     for earlier, at in pairwise(shown):
         marks.update(unpaired.between(earlier, at, marks) if at > earlier + 1 else ())
     ending = _ending(tree, shown[-1], marks)
@@ -36,6 +40,8 @@ def printed(outline: Outline, kept: Sequence[int], respelled: Mapping[int, str],
             text = text[0] + "n" * _takes_an(tree, following)
         if tree.is_word[at] and opens:
             text, opens = text[0].upper() + text[1:] if text.islower() else text, False
+        # The stop of `p.m.` closes its sentence too.
+        text = "" if text == "." and pieces[-1].endswith(".") else text
         opens = opens or (tree.words[at] in (".", "!", "?") and _is_capitalised(tree) and _ends_a_sentence(tree, at))
         pieces += [_space_before(tree, tokens[place - 1], at) if place else "", text]
     if ending is not None and not (tree.words[ending] == "." and pieces[-1].endswith(".")):

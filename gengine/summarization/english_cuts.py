@@ -46,7 +46,7 @@ class _Sentence:
         is_a_link = tree.words[first] in CONNECTIVES and tree.relations[first] in ("cc", "advmod")
         if opens and is_a_link and len(words) > 2 and tree.reach[1][first] == first:
             return printed(self.outline, words[1:], {})
-        return tree.text if len(words) == sum(tree.is_word) else printed(self.outline, words, {})
+        return printed(self.outline, words, {})
 
 
 def cuttable(sentences: Sequence[str], tight: bool) -> list[_Sentence]:

@@ -14,7 +14,7 @@ from gengine.search.arrays import Array, Floats, offsets_of
 WIDTH, LAYERS = 80, 6
 UNASKED = -1
 _BATCH = 64
-_WORD_DROPOUT, _DECAY, _WARM_UP = 0.1, 0.03, 50
+_DROPOUT, _WORD_DROPOUT, _DECAY, _WARM_UP = 0.15, 0.15, 0.06, 50
 
 
 class Lessons(NamedTuple):
@@ -74,27 +74,29 @@ def learn(parameters: Parameters, lessons: Lessons, epochs: int, rate: float) ->
         graph, tokens = lessons.graph.take(trees)
         graph.features[random.random(len(tokens)) < _WORD_DROPOUT, -1] = SHARED_ROWS
         now = rate * min(step / min(_WARM_UP, steps / 4), 1, 1.5 * (1 - (step - 1) / steps))
-        for array, gradient, own in zip(
-            parameters, gradients(parameters, graph, lessons.answers[tokens]), moments, strict=True
-        ):
+        shape = len(parameters.layers) + 1, len(tokens), parameters.embeddings.shape[1]
+        masks = (random.integers(256, size=shape, dtype=np.uint8) >= 256 * _DROPOUT) / np.float32(1 - _DROPOUT)
+        slopes = gradients(parameters, graph, lessons.answers[tokens], masks)
+        for array, gradient, own in zip(parameters, slopes, moments, strict=True):
             _adam(array.ravel(), gradient.ravel(), own[0], own[1], now * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step))
         yield
 
 
-def gradients(parameters: Parameters, graph: Graph, answers: Array) -> Parameters:
+def gradients(parameters: Parameters, graph: Graph, answers: Array, masks: Floats | None = None) -> Parameters:
     """Of the logistic loss, summed over the questions that are asked."""
     trace: list[Array] = []
-    chances = 0.5 + 0.5 * np.tanh(0.5 * forward(parameters, graph, trace))
+    masks = np.ones(len(parameters.layers) + 1, np.float32) if masks is None else masks
+    chances = 0.5 + 0.5 * np.tanh(0.5 * forward(parameters, graph, trace, masks))
     errors = (chances - answers) * (answers != UNASKED)
     readout, flow = trace.pop().T @ errors, errors @ parameters.readout.T
     seen, view, weight = links_of(graph.heads, graph.starts)
     layers, biases = np.empty_like(parameters.layers), np.empty_like(parameters.biases)
     for layer in reversed(range(len(layers))):
-        inner = flow * (trace.pop() > 0)
+        inner = flow * (trace.pop() > 0) * masks[layer + 1]
         layers[layer], biases[layer] = trace.pop().T @ inner, inner.sum(axis=0)
         flow += carry((inner @ parameters.layers[layer].T).reshape(-1, flow.shape[1]), view, seen, weight, len(flow))
     rows, tokens, ones = feature_links(graph)
-    return Parameters(carry(flow, tokens, rows, ones, len(parameters.embeddings)), layers, biases, readout)
+    return Parameters(carry(flow * masks[0], tokens, rows, ones, len(parameters.embeddings)), layers, biases, readout)
 
 
 @kernel

@@ -71,15 +71,23 @@ def feature_links(graph: Graph) -> tuple[Ints, Ints, Floats]:
     return graph.features.ravel().astype(np.int64), np.arange(size).repeat(count), np.ones(size * count, np.float32)
 
 
-def forward(parameters: Parameters, graph: Graph, trace: list[Array] | None = None) -> Floats:
-    """`trace` gets what learning needs: each layer's input and output, and then the last states."""
+def forward(
+    parameters: Parameters, graph: Graph, trace: list[Array] | None = None, masks: Floats | None = None
+) -> Floats:
+    """`trace` gets what learning needs: each layer's input and output, and then the last states.
+
+    `masks` are for dropout: one scales the embeddings, and one each layer's output.
+    """
     size, links = len(graph.heads), links_of(graph.heads, graph.starts)
     states = carry(parameters.embeddings, *feature_links(graph), size)
-    for weights, bias in zip(parameters.layers, parameters.biases, strict=True):
+    if masks is not None:
+        states *= masks[0]
+    for depth, (weights, bias) in enumerate(zip(parameters.layers, parameters.biases, strict=True), 1):
         views = carry(states, *links, size * VIEWS).reshape(size, len(weights))
         change = views @ weights
         change += bias
-        states += np.maximum(change, 0, out=change)
+        np.maximum(change, 0, out=change)
+        states += change if masks is None else change * masks[depth]
         if trace is not None:
             trace += [views, change]
     if trace is not None:

@@ -68,13 +68,12 @@ def _speaker(syntax: Syntax, at: int) -> int | None:
 
 
 def _is_an_undertaking(syntax: Syntax, at: int) -> bool:
-    """A firm's word on what it will do, or its announcement, is the news itself and no claim about it."""
+    """A party's word on what it will do is the news itself. Its word on what it has done is a claim."""
     tree, verb = syntax.tree, syntax.tree.heads[at]
     speaker = syntax.subject(verb)
     if speaker is None or not syntax.is_a_name(speaker) or syntax.kind(verb) is Kind.RULE:
         return False
-    if syntax.qualifies(range(tree.reach[0][at], at + 1)) or syntax.kind(at) in (Kind.RULE, Kind.STATE):
+    if syntax.kind(at) is not Kind.PLAN or tree.words[at - 1] != "will":
         return False
     is_a_firm = any(tree.words[n] in closed.LEGAL_FORMS for n in syntax.span(speaker))
-    promises = is_a_firm and syntax.facts[verb].lemma == "say" and tree.words[at - 1] == "will"
-    return promises or syntax.facts[verb].lemma == "announce"
+    return syntax.facts[verb].lemma == "announce" or (is_a_firm and syntax.facts[verb].lemma == "say")

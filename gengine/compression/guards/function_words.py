@@ -18,13 +18,15 @@ CONDITIONS = _words(
 CONTRASTS = _words("but yet although though whereas however albeit instead rather compared versus")
 RANKS = _words("than same first second third fourth fifth last twice times too enough")
 HEDGES = _words("may might could perhaps maybe according")
+# What came after an event may have undone it.
+SEQUELS = _words("later then subsequently eventually afterwards afterward ultimately now")
 
 # Prepositions and subordinators, by what their phrase adds to an event.
 WHEN = _words("on at in this last") | {""}
-WHERE_OR_WHEN = _words("in at on near outside inside during off across aboard along over early earlier late") | {""}
+WHERE_OR_WHEN = _words("in at on near outside inside during off across aboard along early earlier late") | {""}
 WHY = _words("after following amid because due as thanks owing")
-HOW = _words("with for from to by via over against about around ahead despite since under upon")
-SUBORDINATORS = _words("when while where by")
+HOW = _words("with for from to by via against ahead despite")
+SUBORDINATORS = _words("when while where")
 EXAMPLES = _words("including such")
 
 DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday weekend overnight")
@@ -41,7 +43,7 @@ ARTICLES = _words("a an the")
 # Adverbs that link sentences, give the writer's feeling or add force.
 DISCOURSE = _words(
     """also meanwhile moreover furthermore additionally indeed actually really very extremely quite simply truly
-    absolutely definitely certainly honestly frankly basically anyway finally unfortunately fortunately luckily sadly
+    absolutely definitely certainly honestly frankly anyway finally unfortunately fortunately luckily sadly
     thankfully interestingly surprisingly officially formally successfully currently"""
 )
 # What is said of an event with these is said of it with any detail left out.

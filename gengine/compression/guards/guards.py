@@ -7,7 +7,7 @@ from gengine.compression.guards.clauses import Root, any_clauses, asserted_claus
 from gengine.compression.guards.licences import describes_a_name, licences_of
 from gengine.compression.guards.risk import TOO_RISKY, Cut, load_risks
 from gengine.compression.guards.scopes import Scopes
-from gengine.compression.guards.sentences import main_sentence, needed_sentences
+from gengine.compression.guards.sentences import main_sentence, needed_sentences, sentence_heads
 from gengine.compression.guards.syntax import Syntax
 from gengine.compression.guards.vetoes import in_doubt, is_vetoed
 from gengine.lm.trees import Tree
@@ -35,8 +35,8 @@ class Guards:
         self.main = main_sentence(self.syntax) if len(tree.sentences) > 1 else tree.sentences[0].root
         self.needed = needed_sentences(self.syntax, self.main) if meaning and len(tree.sentences) > 1 else []
         """The roots of the other sentences without which the main one would mislead."""
-        for root, _ in tree.sentences:
-            self.heads[root], self.bound[root] = -1 if root == self.main else self.main, root in self.needed
+        for root, head in sentence_heads(self.syntax, self.main).items():
+            self.heads[root], self.bound[root] = head, root in self.needed
         ties = list(grammar.parts_of_one_word(self.syntax))
         if meaning and not all(self.bound[at] or at == self.main for at in self.words):
             ties += [*grammar.runs_of_numbers(self.syntax), *grammar.parts_of_names(self.syntax)]

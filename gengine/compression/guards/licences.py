@@ -70,11 +70,12 @@ def _clause_on_a_noun(syntax: Syntax, at: int) -> Scope | None:
     is_relative = any(tree.tags[n][0] == "W" and tree.words[n] != "that" for n in range(first, min(first + 3, at + 1)))
     # A name needs no clause to say which one is meant.
     if syntax.is_set_off(at) or (is_relative and syntax.is_a_name(head) and tree.child(head, "det") is None):
-        if is_relative:
-            # Of `a match` in a rule, it may give the terms. Of `the match` or a name, it only says more.
-            is_new = tree.words[tree.reach[0][head]] in ("a", "an") and syntax.kind(at) is not Kind.EVENT
-            return Scope.CIRCUMSTANCE if is_new else ASIDE
-        return None if syntax.marker(at) else ASIDE if syntax.is_a_name(head) else Scope.DETAIL
+        if not is_relative:
+            return None if syntax.marker(at) else Scope.CIRCUMSTANCE
+        # Of `a match` or `patients` in a rule, it may give the terms. Of `the match` or a name, it only says more.
+        determiner = tree.child(head, "det", "nmod:poss")
+        is_known = syntax.is_a_name(head) or (determiner is not None and tree.words[determiner] not in ("a", "an"))
+        return None if tree.words[first] == "after" else ASIDE if is_known else Scope.CIRCUMSTANCE
     # In `a plan to close` and `the claim that`, the clause is what the noun holds.
     return Scope.DETAIL if tree.tags[head] in ("NN", "NNS") and not syntax.marker(at) else None
 
@@ -101,7 +102,7 @@ def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
     if marker in closed.WHY:
         # Without a subject, `as` gives a role or a source: `as reported`.
         return None if marker == "as" and not is_tensed else Scope.CIRCUMSTANCE
-    if marker in ("to", "in", "despite"):
+    if marker in ("to", "despite"):
         return Scope.CIRCUMSTANCE
     if marker in ("for", "with", "so"):
         return Scope.DETAIL
@@ -109,42 +110,58 @@ def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
         # `while` before a whole clause is a contrast, and `when` after a progressive brings the news.
         is_a_contrast = marker == "while" and syntax.subject(at) is not None
         return None if is_a_contrast or tree.tags[tree.heads[at]] in ("VBG", "VBP") else Scope.DETAIL
-    if (
-        marker
-        or tree.tags[at] not in ("VBG", "VBN")
-        or not syntax.is_set_off(at)
-        or syntax.kind(at) is not Kind.UNTENSED
-    ):
+    return None if marker else _participle(syntax, at)
+
+
+def _participle(syntax: Syntax, at: int) -> Scope | None:
+    tree, main = syntax.tree, syntax.kind(syntax.tree.heads[at])
+    if tree.tags[at] not in ("VBG", "VBN") or not syntax.is_set_off(at) or syntax.kind(at) is not Kind.UNTENSED:
         return None
-    # After a state it gives a result: `, making it cheap to run`. After an order it is one more order.
-    is_a_result = is_an_afterthought and tree.tags[at] == "VBG" and syntax.kind(tree.heads[at]) is Kind.STATE
-    return Scope.REASON if is_a_result else Scope.CIRCUMSTANCE
+    if main in (Kind.EVENT, Kind.UNTENSED):
+        return Scope.CIRCUMSTANCE
+    # After a state it gives a result: `, making it cheap`. With a number, or anywhere else, it may give terms.
+    has_a_number = any(tree.tags[n] == "CD" for n in syntax.span(at))
+    is_a_result = main is not Kind.RULE and at > tree.heads[at] and tree.tags[at] == "VBG" and not has_a_number
+    return Scope.REASON if is_a_result else None
 
 
 def _phrase(syntax: Syntax, at: int) -> Scope | None:
     """A prepositional phrase, or a noun used as an adverb."""
-    tree, marker = syntax.tree, syntax.marker(at)
+    tree, marker, facts = syntax.tree, syntax.marker(at), syntax.facts[at]
     head = tree.heads[at]
-    if tree.tags[head] in ("CD", "$") or _ends_a_range(syntax, at):
+    is_in_a_name = (
+        syntax.is_a_name(head)
+        and syntax.is_a_name(at)
+        and marker not in ("in", "near", "from")
+        and not syntax.is_a_time(at)
+    )
+    if tree.tags[head] in ("CD", "$") or is_in_a_name or _ends_a_range(syntax, at):
         return None
     if marker in closed.EXAMPLES and syntax.is_set_off(at):
         return ASIDE if tree.tags[head] == "NNS" else Scope.DETAIL
     if marker in closed.WHEN and syntax.is_a_day(at):
         return Scope.DAY
     if marker in closed.WHY or marker == "despite":
+        # `after 200 cycles` is a measure.
+        if syntax.is_a_time(at) or tree.child(at, "nummod") is not None:
+            return None
         return Scope.CIRCUMSTANCE if marker != "as" or tree.words[at] in ("part", "result") else None
     if marker in closed.WHERE_OR_WHEN and syntax.is_a_time(at):
-        # `three times a day` and `20 minutes later` are measures.
-        is_a_measure = tree.child(at, "nummod") is not None or tree.words[tree.reach[0][at]] in ("a", "an")
-        return None if is_a_measure and not marker else Scope.SETTING
-    if not marker:
-        return None
-    is_particular = syntax.is_a_name(at) or (tree.tags[at] == "NN" and tree.child(at, "det", "nmod:poss") is not None)
-    if marker in closed.WHERE_OR_WHEN and is_particular:
-        return Scope.SETTING
-    # `in older patients` says of whom a claim holds.
-    is_a_class = marker == "in" and tree.tags[at] == "NNS"
-    return Scope.DETAIL if (marker in closed.HOW or marker in closed.WHERE_OR_WHEN) and not is_a_class else None
+        # `three times a day` and `in 20 minutes` are measures.
+        counts = tree.child(at, "nummod") is not None or tree.words[tree.reach[0][at]] in ("a", "an")
+        # `31,000 requests` means nothing without its period.
+        others = (n for n in syntax.clause(head) if n not in syntax.span(at))
+        is_a_period = any(tree.tags[n] == "CD" and not syntax.is_a_time(n) for n in others)
+        recurs = tree.words[tree.reach[0][at]] in closed.QUANTIFIERS
+        return None if counts or is_a_period or recurs else Scope.SETTING
+    if marker == "in" and facts.kind == "account" and syntax.facts[head].lemma in ("say", "tell", "write", "announce"):
+        return Scope.DETAIL
+    # `in Leeds` and `at the meeting` are real. `in part`, `in her telling` and `for new customers` limit the claim.
+    if syntax.is_a_name(at) and marker in closed.HOW and not syntax.is_a_time(at):
+        return Scope.DETAIL
+    is_a_place = facts.kind == "place" and (tree.tags[at] == "NN" or tree.child(at, "det") is not None)
+    is_real = is_a_place or (syntax.is_a_name(at) and marker != "on")
+    return Scope.SETTING if is_real and marker and marker in closed.WHERE_OR_WHEN else None
 
 
 def _ends_a_range(syntax: Syntax, at: int) -> bool:
@@ -163,7 +180,7 @@ def _adverb(syntax: Syntax, at: int) -> Scope | None:
     # `not very good` is not `not good`, and `very few` are not `few`.
     is_governed = any(other in closed.NEGATIONS for other in tree.words[max(at - 3, 0) : at + 2])
     if word not in closed.DISCOURSE or is_governed or len(syntax.span(at)) > 1:
-        return Scope.SETTING if word in ("recently", "ago", "earlier", "here") else None
+        return Scope.SETTING if word == "recently" else None
     is_of_degree = not syntax.is_a_predicate(head) or (head == at + 1 and tree.tags[head][0] == "J")
     return Scope.DETAIL if is_of_degree and word not in ("really", "absolutely", "truly") else ASIDE
 
@@ -183,18 +200,18 @@ def _conjunct(syntax: Syntax, at: int) -> Scope | None:
     """The last of several events. Part of a list of things would pass for all of it."""
     tree = syntax.tree
     joiner, head = tree.child(at, "cc"), tree.heads[at]
-    conjuncts = [child for child in tree.children[head] if tree.relations[child] == "conj"]
-    if (
-        joiner is None
-        or tree.words[joiner] != "and"
-        or len(conjuncts) > 1
-        or tree.child(head, "cc:preconj") is not None
-    ):
+    if joiner is None or tree.words[joiner] != "and" or tree.child(head, "cc:preconj") is not None:
         return None
-    shares_an_object = tree.child(head, "obj", "obl", "xcomp", "ccomp", "aux:pass") is None and at - head <= 2
     are_clauses = syntax.is_a_predicate(at) and syntax.is_a_predicate(head) and syntax.kind(head) is not Kind.UNTENSED
-    ends_a_list = "," in tree.words[head : joiner - 1]
-    if not are_clauses or shares_an_object or ends_a_list:
+    shares_an_object = tree.child(head, "obj", "obl", "xcomp", "ccomp", "aux:pass") is None and at - head <= 2
+    is_in_a_list = (
+        "," in tree.words[head : joiner - 1] or [tree.relations[n] for n in tree.children[head]].count("conj") > 1
+    )
+    if not are_clauses or shares_an_object or is_in_a_list:
+        return None
+    # What is done next to the same person or thing may undo the first deed: `and freed him`, `and was pardoned`.
+    objects = (n for n in syntax.span(at) if tree.relations[n] != "nmod:poss")
+    if tree.child(at, "aux:pass", "cop") is not None or any(tree.words[n] in closed.THIRD_PERSON for n in objects):
         return None
     return Scope.CIRCUMSTANCE if syntax.subject(at) is not None else Scope.DETAIL
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cache, cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from gengine.compression.guards.lexicon import english_lexicon
 from gengine.compression.guards.scopes import Scope
 from gengine.compression.guards.syntax import Syntax
-from gengine.lm.store import PACKS, Store, loaded_once
+from gengine.lm.store import PACKS, Store
 from gengine.search.arrays import Array, Floats
 
 RISKS = PACKS / "cut-risks"
@@ -96,10 +95,6 @@ def features_of(syntax: Syntax, cut: Cut) -> Iterator[tuple[str, float]]:
     yield "doubts", min(len(tree.rival_heads), 6) / 3
 
 
+@cache
 def load_risks() -> RiskWeights:
-    return _load(RISKS)
-
-
-@loaded_once
-def _load(folder: Path) -> RiskWeights:
-    return Store(folder).load(RiskWeights)
+    return Store(RISKS).load(RiskWeights)

@@ -31,7 +31,11 @@ class Scope(IntFlag):
 
 _ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent")
 _NEUTRAL_MARKERS = (
-    closed.WHERE_OR_WHEN | closed.WHY | closed.HOW | closed.SUBORDINATORS | {"of", "into", "through", "that", "'s"}
+    closed.WHERE_OR_WHEN
+    | closed.WHY
+    | closed.HOW
+    | closed.SUBORDINATORS
+    | {"of", "into", "through", "over", "that", "'s"}
 )
 _ON_A_CLAUSE = closed.NEGATIONS | closed.LIMITERS | closed.CONDITIONS
 _ON_A_NOUN = closed.NEGATIONS | closed.LIMITERS | closed.QUANTIFIERS
@@ -105,16 +109,17 @@ class Scopes:
         scope = Scope.OPEN
         if kind not in (Kind.EVENT, Kind.UNTENSED):
             # Said of a named party, a plan or a state is news. Said of `tickets` or `you`, it is a rule.
-            if (
-                kind is Kind.RULE
-                or subject is None
-                or not any(map(syntax.is_a_name, (subject, *tree.children[subject])))
-            ):
+            if kind is Kind.RULE or subject is None or not self._is_named(subject):
                 return Scope.REASON
-            scope = Scope.OPEN if kind is Kind.PLAN and syntax.is_a_name(subject) else Scope.REASON | Scope.CIRCUMSTANCE
-        if facts.undoes or facts.supposes or self._is_contrasted(at) or self._is_generic(at) or self._is_measured(at):
+            is_a_plan = kind is Kind.PLAN and syntax.is_a_name(subject)
+            scope = Scope.OCCASION if is_a_plan else Scope.REASON | Scope.CIRCUMSTANCE
+        if facts.is_an_operator or self._is_contrasted(at) or self._is_generic(at) or self._is_measured(at):
             return scope & Scope.OCCASION
         return scope
+
+    def _is_named(self, noun: int) -> bool:
+        """`Ann Lee` and `a Leeds man` are, but not `tap water in Leeds`."""
+        return any(map(self._syntax.is_a_name, range(self._tree.reach[0][noun], noun + 1)))
 
     def _is_contrasted(self, at: int) -> bool:
         tree = self._tree
@@ -141,10 +146,13 @@ class Scopes:
         is_a_fragment = tree.heads[at] < 0 or tree.relations[at] == NEXT_SENTENCE
         if is_a_fragment or tree.tags[at][0] not in "NC" or not syntax.ranking.isdisjoint(tree.children[at]):
             return Scope.CLOSED
-        if syntax.facts[at].undoes or syntax.facts[at].supposes:
+        if syntax.facts[at].is_an_operator:
             return Scope.OCCASION
-        if tree.tags[at] == "NNS" and tree.child(at, "nummod") is None:
-            # Its modifiers say which ones are meant.
-            is_a_subject = tree.relations[at] in closed.SUBJECTS
-            return Scope.OCCASION if is_a_subject or tree.child(at, "det", "nmod:poss") is not None else Scope.OPEN
-        return Scope.OPEN
+        is_a_participant = tree.relations[at] in ("obj", *closed.SUBJECTS)
+        determiner = tree.child(at, "det", "nmod:poss", "nummod")
+        if syntax.is_a_name(at) or (determiner is not None and tree.words[determiner] in ("a", "an")):
+            return Scope.OPEN
+        if determiner is not None and (tree.tags[at] == "NN" or tree.tags[determiner] == "CD"):
+            return Scope.OPEN if is_a_participant else Scope.OCCASION | Scope.SETTING
+        # The modifiers of `patients` or `support` say which are meant.
+        return Scope.OCCASION | Scope.SETTING if tree.relations[at] == "obj" else Scope.OCCASION

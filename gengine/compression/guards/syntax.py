@@ -102,13 +102,17 @@ class Syntax:
             return Kind.RULE if is_a_sentence or (tag == "VB" and self.subject(at) is not None) else Kind.UNTENSED
         if tag == "MD" and word not in ("will", "'ll"):
             return Kind.RULE
-        if tree.tags[at][0] != "V" or self.facts[at].lemma in ("be", "have"):
+        if tree.tags[at][0] != "V" or self.facts[at].lemma == "be" or self._is_stative(at, helpers):
             return Kind.STATE
         if tag == "MD":
             return Kind.PLAN
         is_perfect = helpers and word in ("has", "have", "'ve", "'s") and tree.relations[first] == "aux"
         is_progressive = helpers and "VBG" in (tree.tags[at], tree.tags[helpers[-1]])
         return Kind.EVENT if tag == "VBD" or is_perfect or is_progressive else Kind.STATE
+
+    def _is_stative(self, verb: int, helpers: list[int]) -> bool:
+        """`is working` and `was used` are events even so."""
+        return self.facts[verb].kind == "state" and not any(self.facts[at].lemma == "be" for at in helpers)
 
     def clause(self, at: int) -> list[int]:
         """A predicate's words, without those of the clauses inside it that have a truth of their own."""

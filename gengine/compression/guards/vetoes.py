@@ -18,7 +18,7 @@ def is_vetoed(syntax: Syntax, at: int, licence: Scope) -> bool:
         _qualifies_the_rest(syntax, at, licence)
         or _leaves_a_modifier_behind(syntax, at, licence)
         or (rival is not None and rival.partition(":")[0] not in _MODIFIERS)
-        or _gives_the_source(syntax, at)
+        or _gives_the_source(syntax, at, licence)
         or _completes_its_head(syntax, at)
         or _holds_an_antecedent(syntax, at)
     )
@@ -34,9 +34,29 @@ def _qualifies_the_rest(syntax: Syntax, at: int, licence: Scope) -> bool:
     # A reason may be anything at all. What it takes to qualify its clause comes first: `only because`, `even as`.
     if licence in Scope.REASON and tree.relations[at] == "advcl" and syntax.marker(at):
         return tree.words[span.start] != syntax.marker(at)
-    leading = [span.start, at, *tree.children[at]]
-    undoes = any(syntax.facts[n].undoes and tree.tags[n][0] in "VJ" for n in span)
-    return undoes or any(n in leading for n in syntax.qualifiers)
+    if any(n in syntax.clause(at) for n in syntax.qualifiers if not syntax.facts[n].undoes):
+        return True
+    # What came first, or was the aim, cannot have undone the event.
+    comes_first = syntax.marker(at) in closed.WHY | {"despite", "to"} and licence is Scope.CIRCUMSTANCE
+    return not comes_first and (_may_undo(syntax, at) or _tells_the_sequel(syntax, at))
+
+
+def _may_undo(syntax: Syntax, at: int) -> bool:
+    """A verb that we do not know may, and so may an unknown adjective before a name."""
+    tree, facts, span = syntax.tree, syntax.facts, syntax.span(at)
+    if describes_a_name(syntax, at):
+        words, doubtful = list(range(syntax.span(tree.heads[at]).start, span.stop)), "J"
+    else:
+        words, doubtful = [at, *tree.children[at], *(n for n in span if tree.tags[n][0] == "V")], "V"
+    # `former` undoes only its own noun, which goes with it.
+    words = [n for n in words if tree.words[n] not in ("former", "previous", "past")]
+    return any(facts[n].undoes or (facts[n].kind == "unknown" and tree.tags[n][0] == doubtful) for n in words)
+
+
+def _tells_the_sequel(syntax: Syntax, at: int) -> bool:
+    tree = syntax.tree
+    adverbs = (tree.words[n] for n in syntax.span(at) if tree.tags[n][:2] == "RB")
+    return any(word in closed.SEQUELS or word == "since" for word in adverbs)
 
 
 def _leaves_a_modifier_behind(syntax: Syntax, at: int, licence: Scope) -> bool:
@@ -65,10 +85,14 @@ def _is_measured_by(syntax: Syntax, at: int, word: int) -> bool:
     return syntax.marker(at) in ("after", "since") and syntax.facts[word].is_a_time and not syntax.is_a_day(word)
 
 
-def _gives_the_source(syntax: Syntax, at: int) -> bool:
-    """As in `, which police say was stolen`, it may be the source of the rest."""
-    tree = syntax.tree
-    return syntax.facts[at].lemma in closed.SAYING and tree.child(at, "ccomp", "obj", "xcomp") is None
+def _gives_the_source(syntax: Syntax, at: int, licence: Scope) -> bool:
+    """As `, police say` and `To hear him tell it,` do. `in the play's last scene` is no real place."""
+    tree, facts, span = syntax.tree, syntax.facts, syntax.span(at)
+    if licence is Scope.SETTING:
+        return any(facts[n].kind == "account" for n in span)
+    if at < tree.heads[at] and tree.relations[at] == "advcl":
+        return any(facts[n].lemma in closed.SAYING for n in span)
+    return facts[at].lemma in closed.SAYING and tree.child(at, "ccomp", "obj", "xcomp") is None
 
 
 def _completes_its_head(syntax: Syntax, at: int) -> bool:
