@@ -102,7 +102,7 @@ def test_a_headline_changes_no_verb_for_the_worse(text, verb):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Sales fell, the firm said on Monday, with no sign of a recovery.", "the firm said, with no sign"),
+        ("Sales fell, the firm said on Monday, though costs fell further.", "the firm said, though"),
         ("Acme closed at 5 p.m. on Monday. Workers were not paid.", "5 p.m. Workers"),
     ],
 )

@@ -60,7 +60,9 @@ def _is_idle_article(syntax: Syntax, at: int) -> bool:
     )
     # `a hundred`, `for a week`, `by a third`.
     counts = tree.tags[at + 1] == "CD" or "unmarked" in tree.relations[noun] or syntax.is_a_time(noun)
-    counts = counts or (tree.words[at] != "the" and (at + 1 in syntax.ranking or tree.words[at - 1] == "by"))
+    counts = counts or (
+        tree.words[at] != "the" and (at + 1 in syntax.ranking or tree.words[at - 1] in ("by", "of", "and"))
+    )
     # `the way he did it` and `have a cold` cannot be read without it.
     has_a_clause = any(
         tree.relations[n] == "acl:relcl" and tree.tags[tree.reach[0][n]][0] != "W" for n in tree.children[noun]
@@ -138,7 +140,8 @@ def _in_the_present(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
     if not all(map(syntax.is_set_off, clauses)):
         return {}
     if words[0] == "will":
-        return {helpers[0]: "to"} if syntax.kind(verb) is Kind.PLAN else {}
+        is_particular = syntax.is_a_name(subject) or tree.child(subject, "det") is not None
+        return {helpers[0]: "to"} if syntax.kind(verb) is Kind.PLAN and is_particular else {}
     # `Firm paid $2m` would turn `The firm was paid $2m` round.
     is_passive = tree.child(verb, "aux:pass") is not None and tree.child(verb, "obj", "iobj", "xcomp", "ccomp") is None
     is_idle = words[0] in ("was", "were", "has", "have") and is_passive and "being" not in words

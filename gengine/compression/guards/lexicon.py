@@ -63,7 +63,7 @@ class Lexicon:
             lexeme,
             kind,
             needs_a_complement=pos == VERB and usage["alone"] < _SELDOM_ALONE,
-            takes_an_infinitive=pos == VERB and usage["object_infinitive"] > _OFTEN,
+            takes_an_infinitive=pos == VERB and usage["object_infinitive"] > _OFTEN // 2,
             is_a_time=pos == NOUN and usage["time"] > _OFTEN_A_TIME,
             is_intersective=is_plain and (usage["predicative"] > _OFTEN_A_PREDICATE or self._is_graded(word)),
         )

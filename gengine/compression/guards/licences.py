@@ -153,7 +153,15 @@ def _phrase(syntax: Syntax, at: int) -> Scope | None:
         others = (n for n in syntax.clause(head) if n not in syntax.span(at))
         is_a_period = any(tree.tags[n] == "CD" and not syntax.is_a_time(n) for n in others)
         recurs = tree.words[tree.reach[0][at]] in closed.QUANTIFIERS
-        return None if counts or is_a_period or recurs else Scope.SETTING
+        # With no preposition, `the third day` may be an object, where `last week` is not.
+        may_be_an_object = not marker and tree.words[tree.reach[0][at]] not in (
+            "this",
+            "last",
+            "next",
+            "that",
+            "earlier",
+        )
+        return None if counts or is_a_period or recurs or may_be_an_object else Scope.SETTING
     if marker == "in" and facts.kind == "account" and syntax.facts[head].lemma in ("say", "tell", "write", "announce"):
         return Scope.DETAIL
     # `in Leeds` and `at the meeting` are real. `in part`, `in her telling` and `for new customers` limit the claim.

@@ -26,7 +26,7 @@ from gengine.lm.trees import parse_lines
 from gengine.search.arrays import Floats
 
 # How much an example with each label counts.
-_GRAVITY = {"fine": 1.0, "changed claim": 3.0, "ungrammatical": 1.5, "lost the point": 0.4}
+_GRAVITY = {"fine": 1.0, "changed claim": 3.0, "ungrammatical": 1.5, "lost the point": 0.8}
 _INVERSE_PENALTY = 0.05
 _FEWEST_USES = 3
 

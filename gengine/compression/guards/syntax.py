@@ -97,6 +97,9 @@ class Syntax:
         helpers = [child for child in tree.children[at] if tree.relations[child] in closed.AUXILIARIES]
         first = helpers[0] if helpers else at
         tag, word = tree.tags[first], tree.words[first]
+        # The tagger can take a past tense for a participle.
+        if tag == "VBN" and tree.relations[at] in ("root", "sentence") and tree.child(at, "nsubj") is not None:
+            tag = "VBD"
         if tag not in closed.FINITE:
             is_a_sentence = tree.relations[at] in ("root", "sentence")
             return Kind.RULE if is_a_sentence or (tag == "VB" and self.subject(at) is not None) else Kind.UNTENSED

@@ -65,9 +65,12 @@ def _leaves_a_modifier_behind(syntax: Syntax, at: int, licence: Scope) -> bool:
     if span.start and at > tree.heads[at] and _is_measured_by(syntax, at, span.start - 1):
         return True
     following = next((n for n in range(span.stop, len(tree)) if tree.is_word[n]), None)
-    if following is None or at < tree.heads[at] or tree.relations[at] == "advmod":
+    if following is None or tree.relations[at] == "advmod":
         return False
     tag, word, top = tree.tags[following], tree.words[following], tree.top(following)
+    if at < tree.heads[at]:
+        # `on the night we visited`: with no comma, a clause may belong to the phrase before it.
+        return following == span.stop and tag == "PRP" and tree.relations[at] == "obl"
     if tag in ("WDT", "WP", "WP$") or tree.relations[top] == "acl:relcl":
         return licence is not Scope.DAY
     if following > span.stop:
@@ -99,7 +102,8 @@ def _completes_its_head(syntax: Syntax, at: int) -> bool:
     tree = syntax.tree
     head = tree.heads[at]
     # `expects the plan to save`, `asked him to leave`: the infinitive may be what is expected or asked.
-    if syntax.marker(at) == "to" and tree.tags[at] == "VB" and syntax.facts[head].takes_an_infinitive:
+    governs = syntax.facts[head].takes_an_infinitive or syntax.facts[head].is_an_operator
+    if syntax.marker(at) == "to" and tree.tags[at] == "VB" and governs:
         return True
     # `at which` opens its clause.
     if tree.tags[at][0] == "W":
@@ -133,7 +137,9 @@ def _holds_an_antecedent(syntax: Syntax, at: int) -> bool:
         return False
     if tree.relations[at] == "advcl" and syntax.subject(at) is not None:
         return True
-    return not any(tree.tags[n][0] == "N" for n in range(pronoun) if n not in span)
+    # `he` is likelier to mean a name than `the throne`.
+    means_a_name = tree.words[pronoun] in ("he", "him", "his", "she", "her") and any(map(syntax.is_a_name, span))
+    return not any(tree.tags[n].startswith("NNP" if means_a_name else "N") for n in range(pronoun) if n not in span)
 
 
 def in_doubt(syntax: Syntax, scopes: Scopes, licences: dict[int, Scope]) -> Iterator[int]:
