@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -20,6 +21,8 @@ from gengine.scorers.prunings import UnitSum
 from gengine.search import Battery, beam_search, exhaustive_search
 from tests import compression_checker
 
+# For tests of the search, the printing and the settings, on sentences that the guards leave nearly whole.
+cut = partial(gengine.compress, guards=False)
 HOSPITAL = "The regional hospital, which opened in 1962, will close its maternity ward in March, officials said."
 BOARD = "The board did not approve the $4.5 million plan on Friday."
 SENTENCES = [
@@ -65,10 +68,16 @@ def test_the_beam_and_tree_viterbi_find_the_exhaustive_best(seed, limit):
 
 
 def test_the_cases():
-    assert gengine.compress(HOSPITAL, max_words=7).text == "The hospital will close its maternity ward."
-    assert gengine.compress(BOARD, max_words=9).text == "The board did not approve the $4.5 million plan."
+    assert cut(HOSPITAL, max_words=7).text == "The hospital will close its maternity ward."
+    assert cut(BOARD, max_words=9).text == "The board did not approve the $4.5 million plan."
     assert gengine.compress(BOARD, max_words=11).text == BOARD
-    assert len(gengine.compress(HOSPITAL).text) < len(HOSPITAL) * 0.7
+    assert len(cut(HOSPITAL).text) < len(HOSPITAL) * 0.7
+
+
+def test_by_default_a_source_and_all_under_a_negation_stay():
+    hospital, board = gengine.compress([HOSPITAL, BOARD], max_words=7)
+    assert hospital.shortest == "The regional hospital will close its maternity ward in March, officials said."
+    assert board.shortest == BOARD
 
 
 budgets = st.fixed_dictionaries(
@@ -134,9 +143,9 @@ def test_a_stray_quote_does_not_split_brackets():
     assert all(each.text.count("(") == each.text.count(")") for each in [results[0], *results[0].alternatives])
 
 
-def test_a_reminder_is_no_prohibition():
+def test_a_reminder_keeps_its_day():
     reminder = "Don't forget to bring your ticket to the gate"
-    assert gengine.compress(f"{reminder} on Friday.", max_words=9).text == f"{reminder}."
+    assert gengine.compress([f"{reminder} on Friday."], max_words=9)[0].shortest == f"{reminder} on Friday."
 
 
 def test_an_opening_clause_keeps_its_verb():
@@ -147,7 +156,7 @@ def test_an_opening_clause_keeps_its_verb():
 
 
 def test_a_last_abbreviation_leaves_its_stop():
-    assert gengine.compress("The old museum is open from 9 a.m. to 5 p.m.", max_words=4).text.endswith("open.")
+    assert cut("The old museum is open from 9 a.m. to 5 p.m.", max_words=4).text.endswith("open.")
 
 
 def test_a_headline_keeps_a_question_the_distant_past_and_kept_words():
@@ -157,10 +166,10 @@ def test_a_headline_keeps_a_question_the_distant_past_and_kept_words():
 
 
 def test_keep_query_and_offsets():
-    result = gengine.compress(HOSPITAL, max_words=9, keep=["March", "absent"])
+    result = cut(HOSPITAL, max_words=9, keep=["March", "absent"])
     assert "March" in result.text
     assert " ".join(HOSPITAL[start:end] for start, end in result.offsets).lower() == result.text[:-1].lower()
-    assert "1962" in gengine.compress(HOSPITAL, max_words=11, query="when it opened, 1962").text
+    assert "1962" in cut(HOSPITAL, max_words=11, query="when it opened, 1962").text
     with pytest.raises(gengine.Unsatisfiable, match="the shortest version has"):
         gengine.compress(BOARD, max_words=2)
 
@@ -171,7 +180,7 @@ def test_a_sentence_does_not_depend_on_its_batch():
 
 
 def test_a_yaml_spec_names_the_line_of_a_fault(write, run):
-    spec = write("short.yaml", "\ufeffWords: {max: 7}\r\nkeep: ward\r\nweights: {fluency: 3}\r\n")
+    spec = write("short.yaml", "\ufeffWords: {max: 7}\r\nkeep: ward\r\nweights: {fluency: 3}\r\nguards: false\r\n")
     assert gengine.compress(HOSPITAL, spec).text == run("compress", "--spec", spec, stdin=HOSPITAL).out.strip()
     assert len(gengine.compress(HOSPITAL, spec, max_words=10).text.split()) > 7
     with pytest.raises(gengine.SpecError, match=r"bad.yaml:2: .*did you mean fluency"):
@@ -185,7 +194,9 @@ def test_bad_settings(keys):
 
 
 def test_the_command_leaves_a_line_that_cannot_fit_and_goes_on(run):
-    status, out, err = run("compress", "--max-words", 6, stdin=f"{BOARD}\r\n\r\n{HOSPITAL}\r\n{'word ' * 2000}")
+    status, out, err = run(
+        "compress", "--max-words", 6, "--no-guards", stdin=f"{BOARD}\r\n\r\n{HOSPITAL}\r\n{'word ' * 2000}"
+    )
     assert (status, out.split("\n")[:3]) == (1, [BOARD, "", "The hospital will close its ward."])
     assert [line.split(":")[2] for line in err.splitlines()] == ["1", "4"]
 
@@ -193,21 +204,27 @@ def test_the_command_leaves_a_line_that_cannot_fit_and_goes_on(run):
 def test_the_terminal_view_strikes_out_dropped_words(run, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
-    assert "9mon Friday" in run("compress", "--max-words", 9, "--format", "table", stdin=BOARD).out
+    assert "9mon Friday" in run("compress", "--max-words", 9, "--no-guards", "--format", "table", stdin=BOARD).out
 
 
 def test_conllu_from_another_parser(run):
     (tree,) = gengine.parse(BOARD)
-    assert run("compress", "--max-words", 7, stdin=format_conllu(tree)).out == "The board did not approve the plan.\n"
+    assert (
+        run("compress", "--max-words", 7, "--no-guards", stdin=format_conllu(tree)).out
+        == "The board did not approve the plan.\n"
+    )
     # That parser takes the plan for a mere adjunct, and its word stands.
     next(token for token in tree if token.form == "plan").relation = "obl:unmarked"
-    assert run("compress", "--max-words", 5, stdin=format_conllu(tree)).out == "The board did not approve.\n"
+    assert (
+        run("compress", "--max-words", 5, "--no-guards", stdin=format_conllu(tree)).out
+        == "The board did not approve.\n"
+    )
 
 
 @pytest.mark.parametrize(
     ("sentence", "headline"),
     [
-        ("The council has approved a new library, officials said.", "Council approves new library"),
+        ("The council has approved a new library, officials said.", "Council approves new library, officials say"),
         ("The missing climbers have been rescued.", "Missing climbers rescued"),
         ("The bank will cut 300 jobs.", "Bank to cut 300 jobs"),
         ("The board did not approve the plan.", "Board does not approve plan"),

@@ -17,10 +17,13 @@ _PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", "``": "''", 
 def is_required(syntax: Syntax, at: int) -> bool:
     tree = syntax.tree
     relation, head = tree.relations[at], tree.heads[at]
-    if relation in _REQUIRED or tree.tags[at][0] == "W":
+    if relation in _REQUIRED or tree.tags[at][0] == "W" or tree.words[at] in closed.NEGATIONS:
         return True
     if relation == "conj":
         return syntax.marker(head) == "between" or tree.child(head, "cc:preconj") is not None
+    # `which opened` and `the man found` say nothing by themselves.
+    if relation == "obl" and tree.relations[head].startswith("acl") and tree.reach[0][at] == head + 1:
+        return True
     # `one of them`, `most of the town`.
     return relation == "nmod" and syntax.marker(at) == "of" and tree.tags[head][0] != "N"
 

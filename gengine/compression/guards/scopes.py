@@ -113,7 +113,9 @@ class Scopes:
                 return Scope.REASON
             is_a_plan = kind is Kind.PLAN and syntax.is_a_name(subject)
             scope = Scope.OCCASION if is_a_plan else Scope.REASON | Scope.CIRCUMSTANCE
-        if facts.is_an_operator or self._is_contrasted(at) or self._is_generic(at) or self._is_measured(at):
+        # `protested` with nothing to govern is an event like any other.
+        governs = facts.is_an_operator and tree.child(at, "obj", "xcomp", "ccomp", "aux:pass", "cop") is not None
+        if governs or self._is_contrasted(at) or self._is_generic(at) or self._is_measured(at):
             return scope & Scope.OCCASION
         return scope
 
