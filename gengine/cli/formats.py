@@ -68,7 +68,7 @@ class Output:
 
     def _details(self, row: Row) -> list[str]:
         details = [f"breaks {violation}" for violation in row.get("violations", ())]
-        if self._explain:
+        if self._explain and row["scores"]:
             shares = sorted(row["scores"].items(), key=lambda share: -share[1])
             raw = {name: f" (raw {value:.2f})" for name, value in row["raw"].items()} if "violations" in row else {}
             shown = [
