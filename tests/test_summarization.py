@@ -156,11 +156,17 @@ def test_japanese_drops_bunsetsu_to_fit():
         ("Police arrested a\n34-year-old man on\nsuspicion of arson.", 30, "Police arrested a 34"),
         ("1\n00:00:01,000 --> 00:00:03,000\nI never wanted to\nleave the farm.\n", 30, "I never wanted to leave"),
         ("```python\nimport foo\nfoo.run(foo)\n```\n\nThe tool runs faster now.", 5, "The tool"),
-        ("The regional hospital, which opened in 1962, will close its ward in March, officials said.", 6, "The hos"),
     ],
 )
 def test_only_prose_is_summarised_and_with_what_it_needs(text, words, opening):
     assert gengine.summarize(text, max_words=words).text.startswith(opening)
+
+
+def test_a_claim_keeps_its_source_or_the_budget_is_refused():
+    text = "The regional hospital, which opened in 1962, will close its ward in March, officials said."
+    with pytest.raises(gengine.Unsatisfiable):
+        gengine.summarize(text, max_words=6)
+    assert gengine.summarize(text, max_words=12).text.endswith("will close its ward in March, officials said.")
 
 
 def test_a_quotation_that_is_cut_short_is_closed():

@@ -98,8 +98,10 @@ def test_an_email_gives_its_news_and_not_what_it_quotes(method):
 
 @pytest.mark.parametrize("method", api.METHODS)
 def test_a_meeting_gives_the_decision_with_its_speaker(method):
-    for text in summaries(MEETING, method=method):
+    for text in summaries(MEETING, (None, 18, 25, 40, 200), method=method):
         assert "Dr. Ana Ruiz (Chair): We will launch on March 17" in text
+    for text in summaries(MEETING, range(8, 18, 3), method=method):
+        assert "March 17" in text or "March 3" not in text
 
 
 @pytest.mark.parametrize("method", api.METHODS)
@@ -143,10 +145,11 @@ def test_markup_goes_and_offsets_are_the_sources():
     assert text[piece.start : piece.end] == "The **old** [bridge](https://a.example/b) reopens on `Monday`."
 
 
-def test_a_motto_comes_at_most_once_and_the_facts_come():
+@pytest.mark.parametrize("method", api.METHODS)
+def test_a_motto_comes_at_most_once_and_the_facts_come(method):
     facts = ["The depot opened in Leeds in May.", "Sales rose by a tenth last year.", "The firm hired forty drivers."]
     motto = "We deliver on our promises."
-    text = gengine.summarize(f"{motto} {f' {motto} '.join(facts)} {motto}").text
+    text = gengine.summarize(f"{motto} {f' {motto} '.join(facts)} {motto}", method=method).text
     assert text.count("promises") <= 1
     assert all(word in text for word in ("depot", "Sales", "drivers"))
 

@@ -215,6 +215,8 @@ def test_the_other_tabs(page):
     page.get_by_role("tab", name="Shorten").press("ArrowRight")
     expect(page.locator("#summarise mark").first).to_contain_text("harbour wall")
     assert len(page.text_content("#summarise .text").split()) <= 40
+    page.fill("#summarise [name=query]", "vaccine side effects")
+    expect(page.locator("#summarise .breaks")).to_contain_text("does not seem to cover the query")
     page.click("text=Chinese")
     page.fill("#segment [name=text]", "😀我们明天去图书馆")
     expect(page.locator(".cuts span")).to_have_text(["😀", "我们", "明天", "去", "图书馆"])

@@ -37,7 +37,7 @@ class Answers:
 
     def _under_headings(self) -> Bools:
         """A heading's words count for the sentences below it."""
-        headings = [one.heading * (one.heading not in one.title) for one in self._documents.sentences]
+        headings = [sentence.subheading for sentence in self._documents.sentences]
         rows = {heading: self._terms_in(heading) for heading in set(headings)}
         return np.array([rows[heading] for heading in headings])
 

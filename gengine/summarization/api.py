@@ -22,7 +22,7 @@ from gengine.summarization.english import English
 from gengine.summarization.japanese import Japanese
 from gengine.summarization.methods import coverage, query, reinforcement, subtree, svm
 from gengine.summarization.problem import WEIGHTS, WORDS, Models, Problem
-from gengine.summarization.promises import Solver, solved
+from gengine.summarization.promises import Solver, solved, topped_up
 
 METHODS: dict[str, Solver] = {
     "coverage": coverage.solve,
@@ -100,6 +100,7 @@ def summarize(
         kept = solved(problem := posed(), solve, _judge(problem, score))
     except Unsatisfiable:
         kept = solved(problem := posed(last_resort=True), solve, _judge(problem, score))
+    kept = kept if score else topped_up(problem, kept)
     scores = dict(zip(problem.battery.names, (problem.shares(kept[None])[0] + 0.0).tolist(), strict=True))
     total = sum(scores.values())
     return Summary(problem.text(kept), _pieces(problem, kept), method, total, scores, _notes(problem, kept))

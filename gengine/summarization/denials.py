@@ -5,9 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from gengine.lm.grammar import TAG
-from gengine.lm.pack import load_pack
-from gengine.search.arrays import Floats
-from gengine.summarization.english_words import number_of
 from gengine.summarization.passages import Passage
 
 _POINTING = frozenset("this that these those it it's that's none neither nothing all both".split())
@@ -20,7 +17,7 @@ _MOST_OTHER_WORDS, _LONGEST_ELLIPSIS, _LONGEST_CLAIM = 2, 6, 6
 def denials_in(passage: Passage) -> Iterator[tuple[int, range]]:
     """Each bare denial, with the sentences that it denies."""
     wording, sentences = passage.wording, passage.sentences
-    says_true, says_false = (_nearness(passage, words) for words in (_TRUE, _FALSE))
+    says_true, says_false = wording.nearness(_TRUE), wording.nearness(_FALSE)
     is_false = (says_false > _NEAR) & (says_false > says_true) & wording.is_content
     is_true = (says_true > _NEAR) & ~is_false & wording.is_content
     others = wording.sums((wording.is_content & ~is_false & ~is_true).astype(float))
@@ -38,12 +35,6 @@ def denials_in(passage: Passage) -> Iterator[tuple[int, range]]:
             yield at, range(_start_of_claim(passage, at), at)
         elif denial.label == before.label:
             yield at, range(at - 1, at)
-
-
-def _nearness(passage: Passage, words: tuple[str, ...]) -> Floats:
-    pack = load_pack()
-    anchors = pack.topic[pack.lexeme[list(map(number_of, words))]]
-    return (pack.topic[passage.wording.lexeme] @ anchors.T).max(axis=1)
 
 
 def _start_of_claim(passage: Passage, denial: int) -> int:

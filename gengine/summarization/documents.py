@@ -31,6 +31,10 @@ class Sentence(NamedTuple):
     """A phrase among sentences, such as `Rating: False` or `Keywords: bees`. It is used only to take back a claim."""
 
     @property
+    def subheading(self) -> str:
+        return "" if self.heading in self.title else self.heading
+
+    @property
     def body(self) -> str:
         return self.text[len(self.label) :]
 
@@ -82,6 +86,9 @@ class Language(Protocol):
 
     def refers_back(self, text: str) -> bool:
         """Whether it dangles by more than a link such as `however`, which can be left out."""
+
+    def describes_the_subject(self, text: str) -> bool:
+        """Whether it says in full what `this` or `it` is, as a review's verdict does."""
 
     def is_a_fragment(self, text: str) -> bool: ...
 

@@ -24,7 +24,8 @@ _POINTING = re.compile(
     r"\W*(?:this|that)\W+(?:is|was|has|had|will|would|can|could|may|means?|s|makes?|made|led|leads)\b", re.I
 )
 _IMPERSONAL = re.compile(r"\W*it\W+(?:is|was|s)\W+(?:\w+\W+){1,3}(?:that|to|whether)\b", re.I)
-_VECTOR_SIZE = 64
+_DESCRIBING = re.compile(r"\W*(?:this|it|these)\W+(?:is|are|was|s)\W+(?:\w+\W+)?(?:an?|the)\b", re.I)
+_VECTOR_SIZE, _FULL_DESCRIPTION = 64, 10
 
 
 class English:
@@ -54,6 +55,9 @@ class English:
         return bool(
             _POINTING.match(text) or (first and first.group().lower() in _PRONOUNS and not _IMPERSONAL.match(text))
         )
+
+    def describes_the_subject(self, text: str) -> bool:
+        return bool(_DESCRIBING.match(text)) and len(text.split()) >= _FULL_DESCRIPTION
 
     def is_a_fragment(self, text: str) -> bool:
         return text.rstrip("\"'”’) ")[-1:] not in ".!" or len(text.split()) < 3

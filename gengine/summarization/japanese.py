@@ -95,6 +95,9 @@ class Japanese:
     def refers_back(self, text: str) -> bool:
         return self.dangles(text)
 
+    def describes_the_subject(self, text: str) -> bool:
+        return False
+
     def is_a_fragment(self, text: str) -> bool:
         return text.rstrip(_CLOSING)[-1:] not in "。．！!"
 

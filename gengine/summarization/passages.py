@@ -16,6 +16,7 @@ from gengine.summarization.english_words import TOKEN, ends_a_sentence, number_o
 
 LONGEST_PASSAGE = 120
 """In sentences."""
+_ANNOUNCING = ("summary", "conclusion", "verdict", "decision", "outcome", "update")
 _NEGATIONS = frozenset("no not never none nothing neither nor nobody cannot".split())
 # log10 of a word's share of the language.
 _COMMON_WORD = -3.2
@@ -56,6 +57,11 @@ class Wording:
 
     def count(self, *tags: str) -> Floats:
         return self.sums(np.isin(self.tag, [TAG[tag] for tag in tags]).astype(float))
+
+    def nearness(self, words: Sequence[str]) -> Floats:
+        """For each word, the cosine with the nearest of these."""
+        pack = load_pack()
+        return (pack.topic[self.lexeme] @ pack.topic[pack.lexeme[list(map(number_of, words))]].T).max(axis=1)
 
     @cached_property
     def negations(self) -> Floats:
@@ -102,7 +108,7 @@ class Passage:
         found = []
         for sentence, cues in zip(self.sentences, self.wording.cues(), strict=True):
             cues += [f"mark {mark}" for mark in set(sentence.body) if not mark.isalnum()]
-            heading = TOKEN.findall(sentence.heading) if sentence.heading not in sentence.title else []
+            heading = TOKEN.findall(sentence.subheading)
             cues += [f"under {fold(word)}" for word in (*heading[:4], *TOKEN.findall(sentence.label))]
             found.append(np.unique(hashed(cues)))
         return found
@@ -180,6 +186,16 @@ class Passage:
         standings = [(column - column.mean()) / (column.std() + 0.02) for column in columns[:6]]
         return [*columns, *standings, *(column - column.max() for column in columns[:6])]
 
+    def _frames(self) -> list[Floats]:
+        """How surely the heading or the label announces the point, and whether this is the first sentence under it."""
+        frames = [(one.subheading, one.label) for one in self.sentences]
+        is_first = np.append(True, [one != other for one, other in pairwise(frames)])
+        wording = Wording([" ".join(frame).lower() for frame in frames])
+        nearness = ((wording.nearness(_ANNOUNCING) - 0.5) * 2).clip(0) * wording.is_content
+        announces = np.zeros(len(self))
+        np.maximum.at(announces, wording.text_of, nearness)
+        return [announces, announces * is_first, announces * is_first - announces.max()]
+
     @cached_property
     def of_the_whole(self) -> Floats:
         """What tells one genre from another."""
@@ -203,4 +219,4 @@ class Passage:
         for ties in (np.ones_like(self.overlap), np.sqrt(self.overlap), self.likeness.clip(0)):
             columns += [(side[:, :, None] * chances).max(axis=1) for side in (np.triu(ties, 1), np.tril(ties, -1))]
         whole = np.tile(self.of_the_whole, (len(self), 1))
-        return np.column_stack([*columns, self.of_sentences, whole]).astype(np.float32)
+        return np.column_stack([*columns, self.of_sentences, whole, *self._frames()]).astype(np.float32)

@@ -1,9 +1,8 @@
 """The one problem that every method solves: a forest of units, the concepts that they cover, and a budget."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from itertools import combinations, groupby
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,8 @@ from gengine.summarization import units
 from gengine.summarization.answers import Answers
 from gengine.summarization.documents import Cuttable, Documents
 from gengine.summarization.features import Features
+from gengine.summarization.needs import Needs
+from gengine.summarization.punctuation import with_quotes_closed, with_stops
 from gengine.summarization.roles import Roles
 from gengine.summarization.shortlist import shortlist
 
@@ -26,15 +27,12 @@ WEIGHTS = {
 """Values are in words' worth: a good summary covers about as much as it has words."""
 WORDS, CHARACTERS = range(2)
 _SINGLE_WORDS, _EARLY_WORD = 0.2, 3.3
-# A mark after a digit may mean inches, and one between spaces could be either.
-_QUOTE = re.compile(r'(?P<opening>“|(?<![^\s(])"(?=\S))|(?P<closing>”|(?<=[^\s\d])")')
-_OPEN_END = re.compile(r"[\w%][)\]]?$")
 # What each sentence costs, so that a summary is not a heap of scraps; and what one costs more that leans on another.
 _PER_SENTENCE, _DANGLING, _FRAGMENT = 2.0, 2.0, 4.0
 # What the main point is worth, and the share of that which its shortest form earns.
 _POINT, _POINT_AT_ROOT = 120.0, 0.15
-# A word is worth this for each unit by which its sentence's chance of being summarised is above the least that counts.
-_SUMMARISED_WORD, _LEAST_CHANCE = 5.0, 0.3
+# A word costs this for each unit by which its sentence's chance of being summarised is below the least that counts.
+_IDLE_WORD, _LEAST_CHANCE = 5.0, 0.3
 # The summaries that taught those chances had about so many words. A larger budget asks for more than they have.
 _USUAL_WORDS = 40
 # What a word costs that is surely overturned.
@@ -45,8 +43,6 @@ _ANSWERING_WORD, _LEAST_ANSWER = 8.0, 0.4
 _SHORT_TEXT = 1_500
 # So many of the likeliest main points, and of the best answers, are on the shortlist.
 _LIKELIEST = 4
-# In sentences.
-_SHORT_DOCUMENT = 40
 
 
 class Models(NamedTuple):
@@ -54,14 +50,6 @@ class Models(NamedTuple):
     roles: RoleWeights | None
     knows_the_point: bool
     """False if the roles are borrowed from another model, whose idea of a main point may not be the user's."""
-
-
-def _missing_quotes(passage: str) -> tuple[str, str]:
-    """The marks to put before and after a passage that starts or ends inside a quotation."""
-    marks = list(_QUOTE.finditer(passage))
-    opening = marks and marks[0].group("closing")
-    closing = marks and marks[-1].group("opening")
-    return str(opening or "").replace("”", "“"), str(closing or "").replace("“", "”")
 
 
 class Problem:
@@ -86,6 +74,7 @@ class Problem:
         """The tighter of the two limits, which is the one that the methods mind."""
         self.budget = int(limits[self.measure]) + len(language.between_sentences) * (self.measure == CHARACTERS)
         self.answers, self._roles = Answers(documents), Roles(documents, models.roles)
+        self._needs = Needs(documents, self._roles, whole, last_resort)
         wants_the_point = models.knows_the_point and not self.answers.scores.any()
         point = self._roles.main if wants_the_point else np.zeros(len(documents))
         importance = self._features.importance(models.extractor)
@@ -105,9 +94,12 @@ class Problem:
         self._sizes = np.concatenate([tree.sizes for tree in self.trees])
         self.costs, self.unit_words = self._sizes[:, self.measure].copy(), self._sizes[:, WORDS]
 
-        self.needs, self.is_ruled_out = self._needs_and_exclusions()
-        """For each sentence, those that must come with it; and whether it can come only as one of those."""
-        self.leans = np.array([self._leans(at) for at in self.sentences.tolist()], dtype=bool)
+        numbers = {sentence: at for at, sentence in enumerate(self.sentences.tolist())}
+        self.needs = [[numbers.get(needed, -1) for needed in self._needs.of(sentence)] for sentence in numbers]
+        """For each sentence, those that must come with it."""
+        self.leans = np.array(list(map(self._needs.leans, numbers)), dtype=bool)
+        self.is_ruled_out = np.array(list(map(self._is_beside_the_point, numbers))) & (not last_resort)
+        """Whether it can come only because another needs it."""
         for at in range(len(self.trees)):
             if self.is_ruled_out[at] or self.least_size(at) > self.budget:
                 self.forbid(at)
@@ -133,28 +125,8 @@ class Problem:
         chosen, scale = shortlist(documents, chances, favour, sizes, self.budget, largest)
         likeliest = top(np.where(wanted > 0.05, wanted, -np.inf), _LIKELIEST)
         chosen = np.union1d(chosen, documents.first_copy[likeliest])
-        needed = [at for sentence in chosen.tolist() for at in self._needed_by(sentence)]
+        needed = [at for sentence in chosen.tolist() for at in self._needs.of(sentence)]
         return np.union1d(chosen, needed).astype(int), scale
-
-    def _needed_by(self, sentence: int) -> list[int]:
-        role, needed = self._roles[sentence], []
-        if role.correction is not None and (role.is_surely_overturned or not self._last_resort):
-            needed.append(role.correction)
-        if not self._last_resort:
-            needed += role.denied or [sentence - 1] * self._needs_the_one_before(sentence)
-        return [int(self.documents.first_copy[at]) for at in needed]
-
-    def _leans(self, sentence: int) -> bool:
-        """Whether it cannot open a summary."""
-        language, body = self.documents.language, self.documents.sentences[sentence].body
-        leans = language.dangles(body) if self._whole else language.refers_back(body)
-        return leans and not self._last_resort
-
-    def _needs_the_one_before(self, sentence: int) -> bool:
-        """In a long text, such as a story, `he` is mostly someone whom the summary has named."""
-        documents = self.documents
-        is_short = documents.sizes[documents.document[sentence]] <= _SHORT_DOCUMENT
-        return bool(is_short and documents.place[sentence] > 0 and self._leans(sentence))
 
     def _trees(self) -> list[Cuttable]:
         language = self.documents.language
@@ -162,21 +134,16 @@ class Problem:
             return [units.whole(sentence, language) for sentence in self.sources]
         trees = units.cuttable(self.sources, language, tight=self._last_resort)
         # What the summary is for is worth a harder cut, if it fits in no other way.
-        for at in top(self.point + self.relevance, 1).tolist():
+        for at in top(self.point + self.relevance, _LIKELIEST).tolist():
             if trees[at].sizes[-1, self.measure] > self.budget and not self._last_resort:
                 (trees[at],) = units.cuttable([self.sources[at]], language, tight=True)
         return trees
 
-    def _needs_and_exclusions(self) -> tuple[list[list[int]], Bools]:
-        numbers = {sentence: at for at, sentence in enumerate(self.sentences.tolist())}
-        all_needs, is_ruled_out = [], np.zeros(len(numbers), dtype=bool)
-        for sentence, at in numbers.items():
-            role, source = self._roles[sentence], self.sources[at]
-            all_needs.append([numbers.get(needed, -1) for needed in self._needed_by(sentence)])
-            is_no_content = (role.is_boilerplate and self.answers.scores[sentence] < 1) or source.is_aside
-            is_no_content |= self._steering == 1 and self.answers.scores[sentence] < _LEAST_ANSWER
-            is_ruled_out[at] = is_no_content and not self._last_resort
-        return all_needs, is_ruled_out
+    def _is_beside_the_point(self, sentence: int) -> bool:
+        answer = self.answers.scores[sentence]
+        is_boilerplate = self._roles[sentence].is_boilerplate and answer < 1
+        is_no_answer = self._steering == 1 and answer < _LEAST_ANSWER
+        return bool(is_boilerplate or is_no_answer or self.documents.sentences[sentence].is_aside)
 
     def closure(self, sentence: int) -> list[int]:
         """The sentence, those that it needs, and those that they need. -1 stands for one that is not to be had."""
@@ -215,23 +182,28 @@ class Problem:
             for source in self.sources
         ]
         rank = (self.importance - self.importance.mean()) / (self.importance.std() + 1e-6)
-        share = (1 - _POINT_AT_ROOT) * words / np.bincount(self.sentence_of, words).clip(1)[self.sentence_of]
-        share[self.roots] += _POINT_AT_ROOT
-        roles = [self._roles[at] for at in self.sentences.tolist()]
-        overturned, summarised = np.array([(role.overturned, role.summarised) for role in roles]).T
-        budget_in_words = self.budget * words.sum() / self._sizes[:, self.measure].sum()
-        # Where there is room for everything, nothing needs to earn its place.
-        distinct_words = self.documents.lengths[np.unique(self.documents.first_copy)].sum()
-        scarcity = np.clip(2 - 2 * budget_in_words / distinct_words, 0, 1)
-        least_chance = scarcity * _LEAST_CHANCE * min(_USUAL_WORDS / budget_in_words, 1) ** 2
-        support = _SUMMARISED_WORD * np.minimum(summarised - least_chance, 0) * (self.point > 0)
         return {
             "compression": np.concatenate([tree.soundness for tree in self.trees]),
             "importance": words * rank[self.sentence_of],
             "relevance": words * self.relevance[self.sentence_of],
             "position": at_roots[0] + words * _EARLY_WORD * self._features.earliness[self.sentences][self.sentence_of],
             "cohesion": at_roots[1],
-            "point": _POINT * share * self.point[self.sentence_of] + words * support[self.sentence_of],
+            **self._values_of_roles(),
+        }
+
+    def _values_of_roles(self) -> dict[str, Floats]:
+        words, roles = self.unit_words, [self._roles[at] for at in self.sentences.tolist()]
+        overturned, summarised = np.array([(role.overturned, role.summarised) for role in roles]).T
+        share = (1 - _POINT_AT_ROOT) * words / np.bincount(self.sentence_of, words).clip(1)[self.sentence_of]
+        share[self.roots] += _POINT_AT_ROOT
+        budget_in_words = self.budget * max(words.sum(), 1) / self._sizes[:, self.measure].sum()
+        # Where there is room for everything, nothing needs to earn its place.
+        distinct_words = self.documents.lengths[np.unique(self.documents.first_copy)].sum()
+        scarcity = np.clip(2 - 2 * budget_in_words / distinct_words, 0, 1)
+        least_chance = scarcity * _LEAST_CHANCE * min(_USUAL_WORDS / budget_in_words, 1) ** 2
+        shortfall = (least_chance - summarised).clip(0) * (self.point > 0)
+        return {
+            "point": _POINT * share * self.point[self.sentence_of] - _IDLE_WORD * words * shortfall[self.sentence_of],
             "standing": -_OVERTURNED_WORD * scarcity * words * overturned[self.sentence_of],
         }
 
@@ -291,19 +263,11 @@ class Problem:
         """The text of each sentence that a solution uses."""
         used = np.flatnonzero(kept[self.roots]).tolist()
         follows = np.isin(self.sentences - 1, self.sentences[used]) & (self.documents.place[self.sentences] > 0)
-        texts = {
-            at: self.trees[at].printed(kept[self.starts[at] : self.starts[at + 1]], not follows[at]) for at in used
-        }
-        if not self._whole and self.documents.language.between_sentences:
-            # A list's item would otherwise run into the next sentence.
-            texts |= {at: f"{texts[at]}." for at in used[:-1] if _OPEN_END.search(texts[at][-2:])}
-        if not self._whole and any(mark in text for text in texts.values() for mark in '"“”'):
-            for _, run in groupby(enumerate(used), lambda entry: self.sentences[entry[1]] - entry[0]):
-                neighbours = [at for _, at in run]
-                opening, closing = _missing_quotes(" ".join(map(texts.__getitem__, neighbours)))
-                texts[neighbours[0]] = opening + texts[neighbours[0]]
-                texts[neighbours[-1]] += closing
-        return texts
+        texts = [self.trees[at].printed(kept[self.starts[at] : self.starts[at + 1]], not follows[at]) for at in used]
+        if not self._whole:
+            texts = with_stops(texts) if self.documents.language.between_sentences else texts
+            texts = with_quotes_closed(texts, self.sentences[used])
+        return dict(zip(used, texts, strict=True))
 
     def text(self, kept: Bools) -> str:
         return self.documents.language.between_sentences.join(self.pieces(kept).values())

@@ -29,6 +29,28 @@ def solved(problem: Problem, solve: Solver, value: Callable[[Bools], float]) -> 
     return max(found, key=value) if found else _least(problem)
 
 
+def topped_up(problem: Problem, kept: Bools) -> Bools:
+    """A budget that holds all the content gets it all.
+
+    And with no main point or answer to stop at, a summary uses half of its budget, even if the rest adds little.
+    """
+    if problem.answers.scores.any():
+        return kept
+    content = _supported(problem, kept | ~problem.is_ruled_out[problem.sentence_of])
+    if content.any() and problem.fits(content):
+        return content
+    if problem.point.any():
+        return kept
+    worth = np.add.reduceat(problem.gains(kept), problem.starts[:-1])
+    for sentence in np.argsort(-worth, kind="stable"):
+        if 2 * problem.costs[kept].sum() >= problem.budget:
+            break
+        longer = kept | (problem.sentence_of == sentence)
+        if not problem.is_ruled_out[sentence] and not _lacking(problem, longer) and problem.fits(longer):
+            kept = longer
+    return kept
+
+
 def _lacking(problem: Problem, kept: Bools) -> list[int]:
     is_used = np.append(kept[problem.roots], False)
     used = np.flatnonzero(is_used).tolist()

@@ -27,7 +27,7 @@ FEWEST_LABELS = 20
 _FOLDS, _NETWORKS, _HIDDEN, _EPOCHS = 5, 4, 32, 15
 # Vectors are scaled up, which regularises them less than the sparse cues.
 _VECTOR_SCALE, _STRENGTH, _BOILERPLATE_STRENGTH = 3.0, 0.05, 0.3
-_BOILERPLATE_WEIGHT, _SHORTEST_OPENING = 8, 3
+_BOILERPLATE_WEIGHT, _SUSPECT, _SHORTEST_OPENING = 8, -0.7, 3
 _UNKNOWN, _SUMMARISED_SHARE = -1, 0.3
 
 
@@ -92,6 +92,11 @@ def train_roles(documents: Sequence[Labelled], boilerplate: Sequence[str]) -> Ro
         for role, known in enumerate(wanted[:, :IN_CONTEXT].T != _UNKNOWN)
     ]
     wording = np.column_stack([fitted_wording(role, fold >= 0) for role in range(IN_CONTEXT + 1)])
+    # Documents hold boilerplate that has no label. A first fit finds it, and the second is not told that it is content.
+    is_suspect = (table @ wording[:-1, BOILERPLATE] + wording[-1, BOILERPLATE] > _SUSPECT) & (
+        labels[:, SUMMARISED] == 0
+    )
+    wording[:, BOILERPLATE] = fitted_wording(BOILERPLATE, ~is_suspect)
     hidden, output = (np.array(layers, dtype=np.float32) for layers in zip(*networks, strict=True))
     return RoleWeights(wording.astype(np.float16), hidden, output)
 

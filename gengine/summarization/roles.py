@@ -15,6 +15,8 @@ from gengine.summarization.passages import LONGEST_PASSAGE, Passage
 _DOUBTFUL, _SURE = 0.15, 0.6
 # The models learnt from documents of about these many sentences, and are believed less about longer ones.
 _SHORTEST_FAMILIAR, _LONGEST_FAMILIAR, _UNFAMILIAR_ODDS = 3, 40, 2.0
+# Writers open on their point more often than the training documents do, unless they open on what they overturn.
+_LEAD = 2.0
 # With more documents than this, what they share matters, and not what each concludes.
 _MOST_DOCUMENTS = 4
 # A long document is read in windows that overlap, so that each sentence has this many on either side.
@@ -80,9 +82,10 @@ def roles_in(passage: Passage, weights: RoleWeights, offset: int, size: int) -> 
     chances[:, OVERTURNED] *= size >= _SHORTEST_FAMILIAR
     is_aside = np.array([sentence.is_aside for sentence in passage.sentences])
     main = np.exp(odds[:, MAIN] - odds[:, MAIN].max()) * np.where(is_aside, 1e-6, 1) * (1.001 - chances[:, OVERTURNED])
+    main[is_aside.argmin()] *= 1 + _LEAD * (1 - chances[is_aside.argmin(), OVERTURNED]) ** 4
     main /= main.sum()
     # A notice about cookies has a main point too.
-    is_boilerplate = (_logistic(by_wording[:, BOILERPLATE]) > _SURE) & (main < main.max())
+    is_boilerplate = (_logistic(by_wording[:, BOILERPLATE]) > _SURE) & (main < main.max() / 2)
     columns = (main, chances[:, OVERTURNED], chances[:, SUMMARISED], is_boilerplate)
     roles = [Role(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
     # The main point is found more surely than a correction is, and mostly sets the claim right as well.
