@@ -10,7 +10,7 @@ from gengine.summarization.problem import Problem
 from gengine.summarization.units import size_of
 
 Solver = Callable[[Problem], Bools]
-_ROUNDS = 4
+_ROUNDS, _FEW_SENTENCES = 4, 40
 
 
 def solved(problem: Problem, solve: Solver, value: Callable[[Bools], float]) -> Bools:
@@ -32,14 +32,14 @@ def solved(problem: Problem, solve: Solver, value: Callable[[Bools], float]) -> 
 def topped_up(problem: Problem, kept: Bools) -> Bools:
     """A budget that holds all the content gets it all.
 
-    And with no main point or answer to stop at, a summary uses half of its budget, even if the rest adds little.
+    And a long text's summary, with no main point or answer to stop at, uses half its budget, even if that adds little.
     """
     if problem.answers.scores.any():
         return kept
     content = _supported(problem, kept | ~problem.is_ruled_out[problem.sentence_of])
     if content.any() and problem.fits(content):
         return content
-    if problem.point.any():
+    if problem.point.any() or len(problem.documents) <= _FEW_SENTENCES:
         return kept
     worth = np.add.reduceat(problem.gains(kept), problem.starts[:-1])
     for sentence in np.argsort(-worth, kind="stable"):
