@@ -37,7 +37,7 @@ cut-risks: .venv/.installed
 
 compressor: .venv/.installed
 	$(BIN)/gengine train compressor $(DATA)/google-lower.train.jsonl.xz $(DATA)/google.train.jsonl.xz \
-		--from-scratch --card lm/recipes/compressor.md --out lm/packs/compressor
+		--from-scratch --epochs 7 --card lm/recipes/compressor.md --out lm/packs/compressor
 
 # DATA holds summaries/ and ja/.
 extractors: .venv/.installed
