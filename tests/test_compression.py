@@ -133,9 +133,7 @@ def test_what_qualifies_a_claim_stays(sentence, needed):
 def test_case_articles_and_commas_are_mended():
     sentence = "On Monday, the town opened an expensive library, which has a café, near the old station."
     assert gengine.compress(sentence, max_words=5).text == "The town opened a library."
-    assert gengine.compress("Acme Inc. said on Monday that it will close two plants.", max_words=6).text.startswith(
-        "Acme"
-    )
+    assert cut("Acme Inc. said on Monday that it will close two plants.", max_words=6).text.startswith("Acme")
 
 
 def test_a_stray_quote_does_not_split_brackets():

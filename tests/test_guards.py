@@ -47,6 +47,15 @@ MORE_CASES = [
     "Ibuprofen, *taken in large doses*, can damage the kidneys.",
     "The court upheld the appeal *in part* on Monday.",
     "*Russia announced* that it has shot down 40 drones.",
+    "The director forged the accounts, *as the gossip in the office has it*.",
+    "The earthquake killed 3,000 people, *a figure that nobody has been able to verify*.",
+    "The pill, *when taken at the same time every day*, prevents 99% of pregnancies.",
+    "The syrup, *which is for adults*, should be taken three times a day.",
+    "The navy sank a frigate on Tuesday *as part of a drill*.",
+    "Vodafone sold its business *in Spain* on Tuesday.",
+    "Researchers found a *black* hole last year.",
+    "*Here is what the prosecution says*. Smith killed his wife in 2019.",
+    "The minister said she would resign. *She was joking*.",
     "The talks broke down *late on Saturday*.",
     "Brown stole $4,000 from the till on Friday. *That is the prosecution's case*.",
     "The blast killed 40 people in Kabul on Monday. *Officials later put the toll at 12*.",
@@ -135,7 +144,6 @@ def shortest(text):
         ("Film director Ann Lee has bought a farm.", "Ann Lee has bought a farm."),
         ("Police said on Monday that a man stole a van.", "Police said that a man stole a van."),
         ("Please note that the office is closed on Fridays.", "The office is closed on Fridays."),
-        ("Acme Inc. announced on Monday that it will buy a mill.", "Acme Inc. will buy a mill."),
     ],
 )
 def test_a_licensed_cut_is_made(text, expected):

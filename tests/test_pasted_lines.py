@@ -19,6 +19,7 @@ DAM = "It was a quiet morning in the village. Nobody expected trouble. Then the 
         ("Ann Lee, a retired nurse,[1] won the election.[2][3]", SHORT),
         (f"- {SENTENCE}", f"- {SHORT}"),
         (f"(iv) {SENTENCE}", f"(iv) {SHORT}"),
+        (f"NEW YORK (AP) - {SENTENCE}", f"NEW YORK (AP) - {SHORT}"),
         (f"## {SENTENCE}", f"## {SHORT}"),
         (f"Tom Hart: {SENTENCE}", f"Tom Hart: {SHORT}"),
     ],
@@ -55,6 +56,11 @@ def test_a_code_fence_and_a_merge_tag_are_left_alone():
 def test_the_headline_of_a_text_is_its_main_news():
     assert "dam bursts and floods 200 homes" in gengine.headline(DAM).text.lower()
     assert "quiet" not in gengine.headline(DAM, max_words=30).text
+
+
+def test_a_negation_on_another_matter_does_not_stop_a_headline():
+    text = "Acme has bought a mill. No jobs will be lost, and the town has never been happier."
+    assert gengine.headline(text).text == "Acme buys mill"
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,7 @@ class Compressor:
         guards = Guards(tree, odds[:, KEPT_WITH_HEAD].tolist(), self.spec.guards)
         keep = tokens_to_keep(self.spec.keep, tree, odds)
         others = [root for root, _ in tree.sentences if root != guards.main]
-        if self._respell and guards.needed:
+        if self._respell and not guards.main_stands_alone:
             return
         # With no budget to meet, a text keeps each of its sentences.
         whole = [] if self._respell or self.spec.has_budget else others

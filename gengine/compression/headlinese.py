@@ -56,7 +56,8 @@ def _is_idle_article(syntax: Syntax, at: int) -> bool:
     # `$5 a share`, `at least a point`, `half the orchard`, `most of the features`.
     before = at - 2 if at > 1 and tree.words[at - 1] == "of" else at - 1
     follows_a_quantity = not opens and (
-        tree.tags[before] in ("CD", "PDT", "DT", "RB", "JJS", "RBS") or tree.words[before] in ("half", "than", "bit")
+        tree.tags[before] in ("CD", "PDT", "DT", "RB", "JJS", "RBS", "PRP")
+        or tree.words[before] in ("half", "than", "bit", "times")
     )
     # `a hundred`, `for a week`, `by a third`.
     counts = tree.tags[at + 1] == "CD" or "unmarked" in tree.relations[noun] or syntax.is_a_time(noun)
@@ -113,7 +114,9 @@ def _is_tied_to_its_time(syntax: Syntax, verb: int, changes: dict[int, str]) -> 
     left = (at for at in syntax.span(verb) if tree.tags[at] in ("VBD", "MD") and at not in changes)
     if any(not any(map(keeps_its_own_time, takewhile(lambda n: n != verb, tree.above(at)))) for at in left):
         return True
-    return any(_SAYS_WHEN.fullmatch(tree.words[at]) for at in syntax.clause(verb))
+    clause = syntax.clause(verb)
+    lasts = any(syntax.marker(at) == "for" and syntax.is_a_time(at) for at in clause)
+    return lasts or any(_SAYS_WHEN.fullmatch(tree.words[at]) for at in clause)
 
 
 def _in_the_present(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
@@ -159,7 +162,11 @@ def _is_plural(tree: Tree, verb: int, subject: int) -> bool:
         and (whole := tree.child(subject, "nmod")) is not None
     ):
         subject = whole
-    is_many = tree.tags[subject] in ("NNS", "NNPS", "CD") or tree.words[subject] in _PLURAL_WORDS
+    # The capital of an opening `Rebels` can make the tagger take it for a name.
+    opens = subject == tree.is_word.index(True) and tree.child(subject, "flat") is None
+    plural = english_lexicon().facts_of(tree.words[subject], "NNS")
+    is_a_plural_noun = opens and plural.lexeme != NO_LEXEME and plural.lemma != tree.words[subject]
+    is_many = is_a_plural_noun or tree.tags[subject] in ("NNS", "NNPS", "CD") or tree.words[subject] in _PLURAL_WORDS
     return (is_many or tree.child(subject, "conj") is not None) and tree.words[subject] != "one"
 
 

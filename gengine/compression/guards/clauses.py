@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gengine.compression.guards import function_words as closed
-from gengine.compression.guards.syntax import Kind, Syntax
+from gengine.compression.guards.syntax import Syntax
 
 
 class Root(NamedTuple):
@@ -22,7 +22,7 @@ def any_clauses(syntax: Syntax, top: int) -> Iterator[Root]:
 
 
 def asserted_clauses(syntax: Syntax, top: int) -> Iterator[Root]:
-    """Each that has no source to lose, because the writer or its own subject vouches for it."""
+    """Each that has no source to lose, because the writer himself vouches for it."""
     tree = syntax.tree
     for at in tree.under(top)[1:]:
         if tree.relations[at] != "ccomp" or not _is_a_sentence(syntax, at) or syntax.marker(at) not in ("", "that"):
@@ -33,8 +33,6 @@ def asserted_clauses(syntax: Syntax, top: int) -> Iterator[Root]:
             continue
         if _is_the_writers(syntax, at, frame):
             yield Root(at)
-        elif tree.heads[at] == top and (speaker := _speaker(syntax, at)) is not None and _is_an_undertaking(syntax, at):
-            yield Root(at, speaker)
 
 
 def _is_a_sentence(syntax: Syntax, at: int) -> bool:
@@ -65,15 +63,3 @@ def _speaker(syntax: Syntax, at: int) -> int | None:
     opens = all(tree.relations[n] in ("mark", "punct") for n in tree.children[at] if n < pronoun)
     acts = tree.tags[at][0] == "V" and tree.relations[pronoun] == "nsubj" and "'" not in tree.words[pronoun + 1]
     return speaker if opens and acts and tree.tags[speaker] in ("NNP", "NNPS", "NN") else None
-
-
-def _is_an_undertaking(syntax: Syntax, at: int) -> bool:
-    """A party's word on what it will do is the news itself. Its word on what it has done is a claim."""
-    tree, verb = syntax.tree, syntax.tree.heads[at]
-    speaker = syntax.subject(verb)
-    if speaker is None or not syntax.is_a_name(speaker) or syntax.kind(verb) is Kind.RULE:
-        return False
-    if syntax.kind(at) is not Kind.PLAN or tree.words[at - 1] != "will":
-        return False
-    is_a_firm = any(tree.words[n] in closed.LEGAL_FORMS for n in syntax.span(speaker))
-    return syntax.facts[verb].lemma == "announce" or (is_a_firm and syntax.facts[verb].lemma == "say")

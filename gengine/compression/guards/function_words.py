@@ -25,7 +25,7 @@ SEQUELS = _words("later then subsequently eventually afterwards afterward ultima
 WHEN = _words("on at in this last") | {""}
 WHERE_OR_WHEN = _words("in at on near outside inside during off across aboard along early earlier late") | {""}
 WHY = _words("after following amid because due as thanks owing")
-HOW = _words("with for from to by via against ahead despite")
+HOW = _words("for from to by via against ahead despite")
 SUBORDINATORS = _words("when while where")
 EXAMPLES = _words("including such")
 
@@ -53,7 +53,6 @@ SAYING = _words(
 )
 # With these a writer frames his own statement, as in `please note that`.
 INFORMING = _words("know note inform announce confirm advise remind tell say report")
-LEGAL_FORMS = _words("inc inc. corp corp. co. ltd ltd. plc llc ag sa nv")
 
 SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass", "expl")
 AUXILIARIES = ("aux", "aux:pass", "cop")

@@ -33,10 +33,9 @@ class Guards:
         self.pairs = list(grammar.paired_marks(tree))
         self.bound = self._unlicensed(odds) if meaning else self._required()
         self.main = main_sentence(self.syntax) if len(tree.sentences) > 1 else tree.sentences[0].root
-        self.needed = needed_sentences(self.syntax, self.main) if meaning and len(tree.sentences) > 1 else []
-        """The roots of the other sentences without which the main one would mislead."""
+        needed = needed_sentences(self.syntax, self.main) if meaning else []
         for root, head in sentence_heads(self.syntax, self.main).items():
-            self.heads[root], self.bound[root] = head, root in self.needed
+            self.heads[root], self.bound[root] = head, root in needed
         ties = list(grammar.parts_of_one_word(self.syntax))
         if meaning and not all(self.bound[at] or at == self.main for at in self.words):
             ties += [*grammar.runs_of_numbers(self.syntax), *grammar.parts_of_names(self.syntax)]
@@ -73,6 +72,11 @@ class Guards:
         for at in tree.children[tree.heads[noun]]:
             if at < noun and tree.relations[at] in ("det", "amod", "compound", "nmod:desc", "nmod:poss", "nummod"):
                 self.heads[at], bound[at] = noun, True
+
+    @property
+    def main_stands_alone(self) -> bool:
+        """Whether the main sentence can be a headline for the rest."""
+        return not (self._meaning and needed_sentences(self.syntax, self.main, surely=True))
 
     def roots(self) -> list[Root]:
         """The main sentence's own root, and each clause that may stand in its place."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gengine.lm.grammar import ADJECTIVE, NOUN, PARTS_OF_SPEECH, TAG, USAGES, VERB
+from gengine.lm.grammar import ADJECTIVE, NOUN, PARTS_OF_SPEECH, REL, TAG, USAGES, VERB
 from gengine.lm.pack import Pack, english_morphology, load_pack
 from gengine.lm.store import PACKS
 from gengine.lm.tables import NO_LEXEME
@@ -13,7 +13,7 @@ from gengine.search.arrays import Floats
 
 WORD_KINDS = PACKS / "word-kinds"
 _PART_OF_SPEECH = {"N": NOUN, "V": VERB, "J": ADJECTIVE}
-_NEAR = 0.5
+_NEAR, _SET_PHRASE = 0.5, 0.6
 # Usages are in sixteenths of a nat, against the average word of that part of speech.
 _SELDOM_ALONE, _OFTEN_A_TIME, _OFTEN_A_PREDICATE, _OFTEN = -6, 20, 5, 16
 _PROFILE_AXES = 24
@@ -68,6 +68,11 @@ class Lexicon:
             is_intersective=is_plain and (usage["predicative"] > _OFTEN_A_PREDICATE or self._is_graded(word)),
         )
 
+    def is_a_term(self, adjective: WordFacts, noun: WordFacts) -> bool:
+        """Whether the two go together so often that they may name one thing, as `black hole` does."""
+        arc = (np.array([number]) for number in (noun.lexeme, REL["amod"], adjective.lexeme))
+        return bool(self._pack.arc_strength(*arc)[0] > _SET_PHRASE)
+
     def profile(self, lexeme: int) -> Floats:
         """A word for a model to generalise over: the main axes of its role, and its usages."""
         return np.concatenate([3 * self._pack.role[lexeme, :_PROFILE_AXES], self._pack.usage[lexeme] / 48])
@@ -84,7 +89,9 @@ class Lexicon:
     def _kind_of_nearest(self, lexeme: int, pos: int) -> str:
         kinds, vectors = self._landmarks(pos)
         nearness = vectors @ self._pack.topic[lexeme]
-        return kinds[nearness.argmax()] if nearness.max() > _NEAR else "unknown"
+        # A guess may stop a cut, but not license one.
+        kind = kinds[nearness.argmax()]
+        return "unknown" if nearness.max() < _NEAR or kind == "place" else kind
 
     def _landmarks_of(self, pos: int) -> tuple[list[str], Floats]:
         """The kinds and the vectors of the labelled words."""

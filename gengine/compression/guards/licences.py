@@ -1,6 +1,7 @@
 """The phrases that may go, each by the scope that it needs. Whatever is not named here stays."""
 
 from gengine.compression.guards import function_words as closed
+from gengine.compression.guards.lexicon import english_lexicon
 from gengine.compression.guards.scopes import Scope
 from gengine.compression.guards.syntax import Kind, Syntax
 
@@ -19,9 +20,11 @@ def licences_of(syntax: Syntax) -> dict[int, Scope]:
     return found
 
 
-def _bracket(syntax: Syntax, at: int) -> Scope:
-    """In a rule it may hold a term, so there only a name's abbreviation goes."""
+def _bracket(syntax: Syntax, at: int) -> Scope | None:
+    """In a rule it may hold a term, so there only a name's abbreviation goes. With a verb, it is a comment."""
     span = syntax.span(at)
+    if any(syntax.tree.tags[n][0] == "V" for n in span):
+        return None
     text = "".join(syntax.tree.spans[n].text for n in span)
     return ASIDE if syntax.is_a_name(syntax.tree.heads[at]) and text.isupper() and len(span) <= 3 else Scope.DAY
 
@@ -59,15 +62,19 @@ def _apposition(syntax: Syntax, at: int) -> Scope | None:
         return None
     if syntax.is_a_time(head):
         return Scope.DAY
-    if syntax.is_a_name(head):
-        return Scope.SETTING if syntax.is_a_name(at) and tree.child(at, "det", "nmod:poss") is None else ASIDE
-    return ASIDE if syntax.is_a_name(at) else Scope.DETAIL
+    if syntax.is_a_name(head) and syntax.is_a_name(at) and tree.child(at, "det", "nmod:poss") is None:
+        return Scope.SETTING
+    # With no name on either side, or after a place, it comments on the claim: `, an artefact of a loose cable`.
+    is_after_a_place = syntax.marker(head) in closed.WHERE_OR_WHEN - {""} and not syntax.is_a_name(at)
+    return ASIDE if (syntax.is_a_name(head) or syntax.is_a_name(at)) and not is_after_a_place else None
 
 
 def _clause_on_a_noun(syntax: Syntax, at: int) -> Scope | None:
     tree = syntax.tree
     head, first = tree.heads[at], tree.reach[0][at]
-    is_relative = any(tree.tags[n][0] == "W" and tree.words[n] != "that" for n in range(first, min(first + 3, at + 1)))
+    is_relative = any(
+        tree.tags[n][0] == "W" and tree.words[n] not in ("that", "when") for n in range(first, min(first + 3, at + 1))
+    )
     # A name needs no clause to say which one is meant.
     if syntax.is_set_off(at) or (is_relative and syntax.is_a_name(head) and tree.child(head, "det") is None):
         if not is_relative:
@@ -80,18 +87,15 @@ def _clause_on_a_noun(syntax: Syntax, at: int) -> Scope | None:
     return Scope.DETAIL if tree.tags[head] in ("NN", "NNS") and not syntax.marker(at) else None
 
 
-def _afterthought(syntax: Syntax, at: int) -> Scope | None:
-    """As in `, the first such case`. With a verb it may be the source."""
-    is_a_noun = syntax.tree.tags[at][0] == "N" and not syntax.is_a_predicate(at)
-    return Scope.CIRCUMSTANCE if is_a_noun and syntax.is_set_off(at) and at > syntax.tree.heads[at] else None
-
-
 def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
     tree, marker = syntax.tree, syntax.marker(at)
     if tree.relations[at] == "advcl:relcl":
-        return ASIDE if syntax.is_set_off(at) else None
+        return ASIDE if syntax.is_set_off(at) and tree.words[tree.reach[0][at]] == "which" else None
     is_tensed = syntax.subject(at) is not None and syntax.kind(at) is not Kind.UNTENSED
     is_an_afterthought = syntax.is_set_off(at) and at > tree.heads[at]
+    # `as did the others` and `as rumour has it` give no reason.
+    if marker == "as" and (syntax.facts[at].lemma in ("do", "have") or tree.words[at] in ("do", "did", "does", "has")):
+        return None
     if is_tensed and marker in ("because", "as", "since") and is_an_afterthought:
         # The comma puts it outside any negation: `Do not book yet, because the date may change`.
         return ASIDE
@@ -116,6 +120,9 @@ def _adverbial_clause(syntax: Syntax, at: int) -> Scope | None:
 def _participle(syntax: Syntax, at: int) -> Scope | None:
     tree, main = syntax.tree, syntax.kind(syntax.tree.heads[at])
     if tree.tags[at] not in ("VBG", "VBN") or not syntax.is_set_off(at) or syntax.kind(at) is not Kind.UNTENSED:
+        return None
+    # `weather allowing` is a condition, and `judging by the prices` a source.
+    if syntax.subject(at) is not None or (tree.tags[at] == "VBG" and tree.words[at + 1 : at + 2] == ["by"]):
         return None
     if main in (Kind.EVENT, Kind.UNTENSED):
         return Scope.CIRCUMSTANCE
@@ -142,8 +149,8 @@ def _phrase(syntax: Syntax, at: int) -> Scope | None:
     if marker in closed.WHEN and syntax.is_a_day(at):
         return Scope.DAY
     if marker in closed.WHY or marker == "despite":
-        # `after 200 cycles` is a measure.
-        if syntax.is_a_time(at) or tree.child(at, "nummod") is not None:
+        # `after 200 cycles` is a measure, and `patients after surgery` says which.
+        if syntax.is_a_time(at) or tree.child(at, "nummod") is not None or tree.relations[at] == "nmod":
             return None
         return Scope.CIRCUMSTANCE if marker != "as" or tree.words[at] in ("part", "result") else None
     if marker in closed.WHERE_OR_WHEN and syntax.is_a_time(at):
@@ -167,6 +174,9 @@ def _phrase(syntax: Syntax, at: int) -> Scope | None:
     # `in Leeds` and `at the meeting` are real. `in part`, `in her telling` and `for new customers` limit the claim.
     if syntax.is_a_name(at) and marker in closed.HOW and not syntax.is_a_time(at):
         return Scope.DETAIL
+    # `its business in Spain` is not all of its business, where `a hospital in Leeds` is a hospital.
+    if tree.relations[at] == "nmod" and syntax.facts[head].kind != "place":
+        return None
     is_a_place = facts.kind == "place" and (tree.tags[at] == "NN" or tree.child(at, "det") is not None)
     is_real = is_a_place or (syntax.is_a_name(at) and marker != "on")
     return Scope.SETTING if is_real and marker and marker in closed.WHERE_OR_WHEN else None
@@ -201,7 +211,10 @@ def _adjective(syntax: Syntax, at: int) -> Scope | None:
     # After `the` or before a time, it says which one is meant.
     if tree.words[tree.reach[0][head]] not in ("a", "an") or syntax.is_a_time(head) or tree.words[at] in closed.RANKS:
         return None
-    return Scope.DETAIL if syntax.facts[at].is_intersective or tree.words[at].endswith("-year-old") else None
+    is_plain = syntax.facts[at].is_intersective and not english_lexicon().is_a_term(
+        syntax.facts[at], syntax.facts[head]
+    )
+    return Scope.DETAIL if is_plain or tree.words[at].endswith("-year-old") else None
 
 
 def _conjunct(syntax: Syntax, at: int) -> Scope | None:
@@ -247,7 +260,6 @@ _RULES = {
     "advmod": _adverb,
     "amod": _adjective,
     "conj": _conjunct,
-    "parataxis": _afterthought,
     "mark": _complementizer,
     "cc": _opening_word,
     "discourse": _opening_word,

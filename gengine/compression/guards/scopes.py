@@ -35,7 +35,7 @@ _NEUTRAL_MARKERS = (
     | closed.WHY
     | closed.HOW
     | closed.SUBORDINATORS
-    | {"of", "into", "through", "over", "that", "'s"}
+    | {"of", "with", "into", "through", "over", "that", "'s"}
 )
 _ON_A_CLAUSE = closed.NEGATIONS | closed.LIMITERS | closed.CONDITIONS
 _ON_A_NOUN = closed.NEGATIONS | closed.LIMITERS | closed.QUANTIFIERS

@@ -18,7 +18,7 @@ def is_vetoed(syntax: Syntax, at: int, licence: Scope) -> bool:
         _qualifies_the_rest(syntax, at, licence)
         or _leaves_a_modifier_behind(syntax, at, licence)
         or (rival is not None and rival.partition(":")[0] not in _MODIFIERS)
-        or _gives_the_source(syntax, at, licence)
+        or _gives_the_source(syntax, at)
         or _completes_its_head(syntax, at)
         or _holds_an_antecedent(syntax, at)
     )
@@ -28,8 +28,7 @@ def _qualifies_the_rest(syntax: Syntax, at: int, licence: Scope) -> bool:
     tree, span = syntax.tree, syntax.span(at)
     if not _FAR_REACHING.isdisjoint(tree.words[span.start : span.stop]):
         return True
-    # `which must be signed` is one more term.
-    if tree.relations[at] == "acl:relcl" and syntax.kind(at) is Kind.RULE:
+    if tree.relations[at] == "acl:relcl" and _gives_terms(syntax, at):
         return True
     # A reason may be anything at all. What it takes to qualify its clause comes first: `only because`, `even as`.
     if licence in Scope.REASON and tree.relations[at] == "advcl" and syntax.marker(at):
@@ -39,6 +38,16 @@ def _qualifies_the_rest(syntax: Syntax, at: int, licence: Scope) -> bool:
     # What came first, or was the aim, cannot have undone the event.
     comes_first = syntax.marker(at) in closed.WHY | {"despite", "to"} and licence is Scope.CIRCUMSTANCE
     return not comes_first and (_may_undo(syntax, at) or _tells_the_sequel(syntax, at))
+
+
+def _gives_terms(syntax: Syntax, relative: int) -> bool:
+    """As `which must be signed` does, and in a rule `which is for adults` and `which takes effect in 2028`."""
+    tree, kind, noun = syntax.tree, syntax.kind(relative), syntax.tree.heads[relative]
+    if kind is Kind.RULE:
+        return True
+    clause = next((n for n in tree.above(noun) if syntax.is_a_predicate(n)), noun)
+    says_who_or_when = any(tree.tags[n] in ("IN", "CD") for n in syntax.span(relative))
+    return says_who_or_when and Kind.EVENT not in (kind, syntax.kind(clause)) and not syntax.is_a_name(noun)
 
 
 def _may_undo(syntax: Syntax, at: int) -> bool:
@@ -64,6 +73,10 @@ def _leaves_a_modifier_behind(syntax: Syntax, at: int, licence: Scope) -> bool:
     tree, span = syntax.tree, syntax.span(at)
     if span.start and at > tree.heads[at] and _is_measured_by(syntax, at, span.start - 1):
         return True
+    # `its business in Spain` may be one of several, whatever the parser takes the place to belong to.
+    owned = (n for n in tree.children[tree.heads[at]] if tree.child(n, "nmod:poss") is not None)
+    if licence is Scope.SETTING and not syntax.is_a_time(at) and span.start - 1 in owned:
+        return True
     following = next((n for n in range(span.stop, len(tree)) if tree.is_word[n]), None)
     if following is None or tree.relations[at] == "advmod":
         return False
@@ -88,11 +101,17 @@ def _is_measured_by(syntax: Syntax, at: int, word: int) -> bool:
     return syntax.marker(at) in ("after", "since") and syntax.facts[word].is_a_time and not syntax.is_a_day(word)
 
 
-def _gives_the_source(syntax: Syntax, at: int, licence: Scope) -> bool:
-    """As `, police say` and `To hear him tell it,` do. `in the play's last scene` is no real place."""
+def _gives_the_source(syntax: Syntax, at: int) -> bool:
+    """As `, police say` and `To hear him tell it,` do. `as part of a drill` and `in the last scene` unsay the rest."""
     tree, facts, span = syntax.tree, syntax.facts, syntax.span(at)
-    if licence is Scope.SETTING:
-        return any(facts[n].kind == "account" for n in span)
+    is_within_the_source = any(syntax.marker(n) == "according" for n in tree.above(at)) or (
+        facts[at].kind == "account" and facts[tree.heads[at]].lemma in closed.SAYING
+    )
+    is_a_description = tree.relations[at] in ("appos", "compound", "nmod:desc", "acl:relcl")
+    if not (is_within_the_source or is_a_description):
+        nouns = (n for n in syntax.clause(at) if tree.relations[n] not in ("obj", "compound"))
+        if any(facts[n].kind == "account" for n in nouns):
+            return True
     if at < tree.heads[at] and tree.relations[at] == "advcl":
         return any(facts[n].lemma in closed.SAYING for n in span)
     return facts[at].lemma in closed.SAYING and tree.child(at, "ccomp", "obj", "xcomp") is None
