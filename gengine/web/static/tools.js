@@ -26,11 +26,11 @@ function struck(gap) {
 async function shorten({ sentences, headline, ...keys }, signal) {
   const lines = sentences.split("\n").filter((line) => line.trim());
   const { results } = await call(headline ? "headline" : "compress", { sentences: lines, ...keys }, signal);
-  return results.map(({ text, source, offsets, reason }) =>
+  return results.map(({ text, source, offsets, reason, notes }) =>
     el("div", { className: "card" },
       el("p", { className: "text" }, text),
       reason ? el("p", { className: "breaks" }, reason) : el("p", { className: "source" }, marked(source, offsets, String, struck)),
-      el("p", { className: "hint" }, sizeOf(text))));
+      el("p", { className: "hint" }, [sizeOf(text), ...notes].join(" · "))));
 }
 
 async function summarise({ documents, extract_only, ...keys }, signal) {
