@@ -143,6 +143,8 @@ def shortest(text):
         ("The tablets, which are white, must be taken with food.", "The tablets must be taken with food."),
         ("Film director Ann Lee has bought a farm.", "Ann Lee has bought a farm."),
         ("Police said on Monday that a man stole a van.", "Police said that a man stole a van."),
+        ("We should, uh, sell the the boat.", "We should sell the boat."),
+        ("In this paper, we show that bees can count.", "Bees can count."),
         ("Please note that the office is closed on Fridays.", "The office is closed on Fridays."),
     ],
 )

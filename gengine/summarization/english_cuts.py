@@ -71,5 +71,7 @@ def cuttable(sentences: Sequence[str], tight: bool) -> list[_Sentence]:
                 outline.tree.spans[at - 1].end if at else 0
             )
         sizes[-1, 1] += 1
-        found.append(_Sentence(outline, np.array(outline.parents), sizes, values[:, ARCS]))
+        # Only a cut can be unsound. A sentence is not the worse for words that the guards make it keep.
+        soundness = np.append(values[:-1, ARCS], -values[:-1, ARCS].clip(0).sum())
+        found.append(_Sentence(outline, np.array(outline.parents), sizes, soundness))
     return found

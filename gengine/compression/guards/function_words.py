@@ -44,15 +44,19 @@ ARTICLES = _words("a an the")
 DISCOURSE = _words(
     """also meanwhile moreover furthermore additionally indeed actually really very extremely quite simply truly
     absolutely definitely certainly honestly frankly anyway finally unfortunately fortunately luckily sadly
-    thankfully interestingly surprisingly officially formally successfully currently"""
+    thankfully interestingly surprisingly officially formally successfully currently specifically
+    importantly notably overall"""
 )
+FILLERS = _words("uh um er erm uh-huh mm mm-hmm hmm")
+# A text calls itself so, in `in this paper`.
+THIS_TEXT = _words("paper work study article post")
 # What is said of an event with these is said of it with any detail left out.
 SAYING = _words(
     """say tell announce report confirm reveal state declare add show find write claim allege admit explain note learn
     suggest believe think argue acknowledge disclose"""
 )
 # With these a writer frames his own statement, as in `please note that`.
-INFORMING = _words("know note inform announce confirm advise remind tell say report")
+INFORMING = _words("know note inform announce confirm advise remind tell say report show demonstrate")
 
 SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass", "expl")
 AUXILIARIES = ("aux", "aux:pass", "cop")

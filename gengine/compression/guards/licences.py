@@ -20,6 +20,20 @@ def licences_of(syntax: Syntax) -> dict[int, Scope]:
     return found
 
 
+def is_a_disfluency(syntax: Syntax, at: int) -> bool:
+    """`uh`, or the first of `the the`. It says nothing, so it needs no licence."""
+    tree = syntax.tree
+    is_said_twice = tree.words[at : at + 2] == [tree.words[at]] * 2 and tree.tags[at + 1] in (
+        "DT",
+        "IN",
+        "PRP",
+        "TO",
+        "CC",
+    )
+    is_a_slip = tree.words[at] in closed.FILLERS or (is_said_twice and tree.words[at] not in ("that", "no"))
+    return is_a_slip and tree.heads[at] >= 0 and len(syntax.span(at)) == 1
+
+
 def _bracket(syntax: Syntax, at: int) -> Scope | None:
     """In a rule it may hold a term, so there only a name's abbreviation goes. With a verb, it is a comment."""
     span = syntax.span(at)
@@ -146,6 +160,10 @@ def _phrase(syntax: Syntax, at: int) -> Scope | None:
         return None
     if marker in closed.EXAMPLES and syntax.is_set_off(at):
         return ASIDE if tree.tags[head] == "NNS" else Scope.DETAIL
+    if at < head and tree.words[at] in closed.THIS_TEXT and tree.words[tree.reach[0][at] : at] == ["in", "this"]:
+        # `In this study, coffee helped` limits a finding. `In this study, we` does not.
+        subject = syntax.subject(head)
+        return ASIDE if subject is not None and tree.words[subject] in ("we", "i") else None
     if marker in closed.WHEN and syntax.is_a_day(at):
         return Scope.DAY
     if marker in closed.WHY or marker == "despite":

@@ -108,7 +108,7 @@ def _gives_the_source(syntax: Syntax, at: int) -> bool:
         facts[at].kind == "account" and facts[tree.heads[at]].lemma in closed.SAYING
     )
     is_a_description = tree.relations[at] in ("appos", "compound", "nmod:desc", "acl:relcl")
-    if not (is_within_the_source or is_a_description):
+    if not (is_within_the_source or is_a_description or tree.words[at] in closed.THIS_TEXT):
         nouns = (n for n in syntax.clause(at) if tree.relations[n] not in ("obj", "compound"))
         if any(facts[n].kind == "account" for n in nouns):
             return True
