@@ -10,7 +10,7 @@ from gengine.lm.printed import folded_words
 from gengine.settings.documents import read_settings
 from gengine.settings.values import UNBOUNDED, BadValue, at, flag, listed, number, size, text, weights_of, whole
 
-WEIGHTS = {"arcs": 1.0, "neighbours": 0.7, "importance": 10.0, "fluency": 2.5, "relevance": 15.0, "length": 0.0}
+WEIGHTS = {"arcs": 1.0, "neighbours": 0.7, "importance": 10.0, "fluency": 2.5, "relevance": 25.0, "length": 0.0}
 """The defaults. With a budget, `length` weighs FILLING, so that the room is used."""
 FILLING = 5.5
 VERSION = 1
