@@ -104,7 +104,10 @@ class Tree:
         first, last = list(range(len(self))), list(range(len(self)))
         for at in reversed(self.order):
             if self.is_word[at] and (head := self.heads[at]) >= 0:
-                first[head], last[head] = min(first[head], first[at]), max(last[head], last[at])
+                if first[at] < first[head]:
+                    first[head] = first[at]
+                if last[at] > last[head]:
+                    last[head] = last[at]
         return first, last
 
     @cached_property

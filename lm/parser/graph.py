@@ -123,9 +123,9 @@ class GraphWeights:
         return Analysis(tags, heads, relations, head_chances, relation_chances, rival_heads, rival_relations)
 
     def _read(self, words: Array, lengths: Ints) -> Floats:
-        states = np.zeros((len(words), self.embeddings.shape[1]), np.float32)
-        for rows in embedding_rows(words, self.words).T:
-            states += self.embeddings[rows] * self.embedding_scale[rows]
+
+        rows = embedding_rows(words, self.words)
+        states = (self.embedding_scale[rows].mT @ self.embeddings[rows].astype(np.float32))[:, 0]
         # At each step, the sentences that are still being read come first.
         unfinished = (lengths > np.arange(lengths[0])[:, None]).sum(axis=1)
         (step, sentence), starts = expand_runs(unfinished), offsets_of(lengths)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gengine.compression.guards import grammar
 from gengine.compression.guards.clauses import Root, any_clauses, asserted_clauses
-from gengine.compression.guards.licences import describes_a_name, is_a_disfluency, licences_of
+from gengine.compression.guards.licences import describes_a_name, disfluencies, licences_of
 from gengine.compression.guards.risk import TOO_RISKY, Cut, load_risks
 from gengine.compression.guards.scopes import Scopes
 from gengine.compression.guards.sentences import main_sentence, needed_sentences, sentence_heads
@@ -15,8 +15,10 @@ from gengine.lm.trees import Tree
 
 def licensed_cuts(syntax: Syntax, odds: Sequence[float]) -> Iterator[Cut]:
     """The phrases whose licence holds where they stand, and that no rule vetoes."""
-    tree, scopes = syntax.tree, Scopes(syntax)
-    needs = licences_of(syntax)
+    tree, needs = syntax.tree, licences_of(syntax)
+    if not needs:
+        return
+    scopes = Scopes(syntax)
     doubtful = set(in_doubt(syntax, scopes, needs))
     for at, need in needs.items():
         if at not in doubtful and (not need or need in scopes[tree.heads[at]]) and not is_vetoed(syntax, at, need):
@@ -56,8 +58,9 @@ class Guards:
     def _unlicensed(self, odds: Sequence[float]) -> list[bool]:
         tree, syntax, risks = self.tree, self.syntax, load_risks()
         cuts = [cut.top for cut in licensed_cuts(syntax, odds) if risks.log_odds(syntax, cut) < TOO_RISKY]
-        cuts += [at for at in self.words if is_a_disfluency(syntax, at)]
-        bound = [at not in cuts for at in range(len(tree))]
+        bound = [True] * len(tree)
+        for at in (*cuts, *disfluencies(syntax)):
+            bound[at] = False
         for at in cuts:
             rival = tree.rival_heads.get(at, at)
             if describes_a_name(syntax, at):

@@ -1,5 +1,8 @@
 """The phrases that may go, each by the scope that it needs. Whatever is not named here stays."""
 
+from collections.abc import Iterator
+from itertools import zip_longest
+
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.lexicon import english_lexicon
 from gengine.compression.guards.scopes import Scope
@@ -7,31 +10,27 @@ from gengine.compression.guards.syntax import Kind, Syntax
 
 ASIDE = Scope.CLOSED
 """An aside makes a claim of its own, so it needs no scope."""
+_STUMBLED_ON = ("DT", "IN", "PRP", "TO", "CC")
 
 
 def licences_of(syntax: Syntax) -> dict[int, Scope]:
     """For each phrase that may ever go, what the scope of its head must allow."""
-    tree, found = syntax.tree, {}
+    tree, found, has_brackets = syntax.tree, {}, "(" in syntax.tree.words
     for at in syntax.words:
         if rule := _RULES.get(tree.relations[at]):
-            need = _bracket(syntax, at) if syntax.is_bracketed(at) else rule(syntax, at)
+            need = _bracket(syntax, at) if has_brackets and syntax.is_bracketed(at) else rule(syntax, at)
             if need is not None:
                 found[at] = need
     return found
 
 
-def is_a_disfluency(syntax: Syntax, at: int) -> bool:
-    """`uh`, or the first of `the the`. It says nothing, so it needs no licence."""
+def disfluencies(syntax: Syntax) -> Iterator[int]:
+    """Each `uh`, and the first of `the the`. They say nothing, so they need no licence."""
     tree = syntax.tree
-    is_said_twice = tree.words[at : at + 2] == [tree.words[at]] * 2 and tree.tags[at + 1] in (
-        "DT",
-        "IN",
-        "PRP",
-        "TO",
-        "CC",
-    )
-    is_a_slip = tree.words[at] in closed.FILLERS or (is_said_twice and tree.words[at] not in ("that", "no"))
-    return is_a_slip and tree.heads[at] >= 0 and len(syntax.span(at)) == 1
+    for at, (word, following) in enumerate(zip_longest(tree.words, tree.words[1:])):
+        is_said_twice = word == following and word not in ("that", "no") and tree.tags[at + 1] in _STUMBLED_ON
+        if (word in closed.FILLERS or is_said_twice) and tree.heads[at] >= 0 and len(syntax.span(at)) == 1:
+            yield at
 
 
 def _bracket(syntax: Syntax, at: int) -> Scope | None:
