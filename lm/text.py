@@ -35,7 +35,7 @@ _TOKEN = re.compile(
   | (?:{_LEADING}|{_TRAILING})\.(?!\w)
   | No\.(?=\ ?\d)
   | (?:[A-Za-z]\.){{2,}}(?!\w)
-  | [A-HJ-Z]\.(?=\ [A-Z])
+  | (?<!°)[A-HJ-Z]\.(?=\ [A-Z])
   | \d+(?:[.,:/]\d+)+(?:-?[^\W\d]+)*
   | (?<=\w){_CLITIC}
   | (?<=[\w.]\ )'(?:s|d|m|re|ve|ll)(?=\ )
@@ -104,7 +104,7 @@ def tokenize_sentences(text: str, cased: bool = True) -> Iterator[list[Span]]:
             if opens:
                 yield tokens[first:index]
                 first = index
-            if _STOP.fullmatch(token.text) or _MAY_STOP.fullmatch(token.text):
+            if token.text[-1] in ".!?…" and (_STOP.fullmatch(token.text) or _MAY_STOP.fullmatch(token.text)):
                 stop = token.text
             elif not (attached and token.text in _CLOSERS):
                 stop = ""

@@ -125,3 +125,7 @@ def test_any_word_has_a_syllable(word):
 )
 def test_numbers(numeral, said):
     assert number_words(numeral) == said.split()
+
+
+def test_a_temperature_can_end_a_sentence():
+    assert [span.text for span in split_sentences("It was 15°C. My dog ran.")] == ["It was 15°C.", "My dog ran."]

@@ -46,6 +46,7 @@ class Lexicon:
         self._pack = pack
         self._kinds = {pos: _labelled_kinds(PARTS_OF_SPEECH[pos]) for pos in _PART_OF_SPEECH.values()}
         self._landmarks = cache(self._landmarks_of)
+        self.profile = lru_cache(maxsize=20_000)(self._profile)
         self.facts_of = lru_cache(maxsize=100_000)(self._facts_of)
 
     def _facts_of(self, word: str, tag: str) -> WordFacts:
@@ -73,7 +74,7 @@ class Lexicon:
         arc = (np.array([number]) for number in (noun.lexeme, REL["amod"], adjective.lexeme))
         return bool(self._pack.arc_strength(*arc)[0] > _SET_PHRASE)
 
-    def profile(self, lexeme: int) -> Floats:
+    def _profile(self, lexeme: int) -> Floats:
         """A word for a model to generalise over: the main axes of its role, and its usages."""
         return np.concatenate([3 * self._pack.role[lexeme, :_PROFILE_AXES], self._pack.usage[lexeme] / 48])
 
