@@ -56,6 +56,7 @@ MORE_CASES = [
     "Researchers found a *black* hole last year.",
     "*Here is what the prosecution says*. Smith killed his wife in 2019.",
     "The minister said she would resign. *She was joking*.",
+    "The clinic sent a plain message, a message *stating the cost*, or a message with a link.",
     "The talks broke down *late on Saturday*.",
     "Brown stole $4,000 from the till on Friday. *That is the prosecution's case*.",
     "The blast killed 40 people in Kabul on Monday. *Officials later put the toll at 12*.",

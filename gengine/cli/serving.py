@@ -28,6 +28,6 @@ def web(arguments: Namespace) -> int:
 def _warm_up() -> None:
     """Load the other tabs' models, and compile their kernels if this is the first run."""
     text = "The dam held through the flood. Rain fell all night on the hills."
-    gengine.compress(text, max_words=6)
+    gengine.compress([text], max_words=6)
     gengine.summarize(text)
     gengine.segment("我们明天去图书馆")

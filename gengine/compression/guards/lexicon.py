@@ -1,17 +1,17 @@
 """What is known of open-class words: their kind, and how the English pack's corpus uses them."""
 
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from gengine.lm.grammar import ADJECTIVE, NOUN, PARTS_OF_SPEECH, REL, TAG, USAGES, VERB
 from gengine.lm.pack import Pack, english_morphology, load_pack
-from gengine.lm.store import PACKS
 from gengine.lm.tables import NO_LEXEME
 from gengine.search.arrays import Floats
 
-WORD_KINDS = PACKS / "word-kinds"
+WORD_KINDS = Path(__file__).with_name("word_kinds")
 _PART_OF_SPEECH = {"N": NOUN, "V": VERB, "J": ADJECTIVE}
 _NEAR, _SET_PHRASE = 0.5, 0.6
 # Usages are in sixteenths of a nat, against the average word of that part of speech.
@@ -23,7 +23,7 @@ class WordFacts(NamedTuple):
     lemma: str
     lexeme: int = NO_LEXEME
     kind: str = "ordinary"
-    """The card of WORD_KINDS explains each but `unknown`."""
+    """The README in WORD_KINDS explains each but `unknown`."""
     needs_a_complement: bool = False
     takes_an_infinitive: bool = False
     """After its object, as `expect` does."""

@@ -21,6 +21,7 @@ def is_vetoed(syntax: Syntax, at: int, licence: Scope) -> bool:
         or _gives_the_source(syntax, at)
         or _completes_its_head(syntax, at)
         or _holds_an_antecedent(syntax, at)
+        or _tells_two_apart(syntax, at)
     )
 
 
@@ -159,6 +160,12 @@ def _holds_an_antecedent(syntax: Syntax, at: int) -> bool:
     # `he` is likelier to mean a name than `the throne`.
     means_a_name = tree.words[pronoun] in ("he", "him", "his", "she", "her") and any(map(syntax.is_a_name, span))
     return not any(tree.tags[n].startswith("NNP" if means_a_name else "N") for n in range(pronoun) if n not in span)
+
+
+def _tells_two_apart(syntax: Syntax, at: int) -> bool:
+    """As in `a message with a price, or a message with a link`."""
+    tree, noun = syntax.tree, syntax.tree.heads[at]
+    return tree.tags[noun] in ("NN", "NNS") and not syntax.is_set_off(at) and tree.words.count(tree.words[noun]) > 1
 
 
 def in_doubt(syntax: Syntax, scopes: Scopes, licences: dict[int, Scope]) -> Iterator[int]:

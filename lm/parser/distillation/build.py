@@ -2,7 +2,7 @@
 
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -21,7 +21,7 @@ from gengine.lm.parser.augment import derived_sentences, join_hyphens, telegraph
 from gengine.lm.parser.distillation import student, teacher
 from gengine.lm.parser.distillation.biaffine import Biaffine, Inventory, fit
 from gengine.lm.parser.training import common_labels
-from gengine.lm.progress import Progress, silent
+from gengine.lm.progress import Progress, T, silent
 from gengine.lm.store import ENGLISH, Store, save_model
 from gengine.lm.text import document_sentences, token_texts
 from gengine.search.parallel import chunked
@@ -123,9 +123,12 @@ class Distillation:
         return f"{self._recipe['card']}\n| Source | Made by | Terms |\n|---|---|---|\n{rows}"
 
 
-if __name__ == "__main__":
-    from gengine.cli.terminal import progress_bars
+def _logged(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    for number, step in enumerate(steps, 1):
+        print(f"{description}: {number} of {total}", file=sys.stderr)
+        yield step
 
+
+if __name__ == "__main__":
     recipe, data, out, work = map(Path, sys.argv[1:])
-    with progress_bars() as bars:
-        Distillation(recipe, data, work, bars).build(out)
+    Distillation(recipe, data, work, _logged).build(out)
