@@ -1,4 +1,4 @@
-"""Compression and headlines: `accuracy`, `speed`, a `sheet` for a blind rater, and `headlines`."""
+"""Compression and headlines: `accuracy`, `speed` and `headlines`."""
 
 import argparse
 import re
@@ -11,7 +11,6 @@ import gengine
 from benchmarks.common import best_time, sample
 from gengine.compression.evaluation import token_f1
 from gengine.lm.pairs import read_pairs
-from gengine.lm.text import tokenize
 from tests import checker, compression_checker
 
 TESTS = ("google", "broadcast", "written")
@@ -41,23 +40,14 @@ def published_f1(pairs, **keys):
     return fmean(scores)
 
 
-def first_words(text, count):
-    end = [found.end() for found in re.finditer(r"\S*\w\S*", text)][:count][-1:]
-    return [span[1:] for span in tokenize(text, 0, sum(end))]
-
-
 def accuracy(folder):
     google = pairs_of(folder, "google.test-a")
     for guards in (True, False):
         results = gengine.compress([pair.text for pair in google], guards=guards)
         words = fmean(token_f1(pair, result.offsets) for pair, result in zip(google, results, strict=True))
         print(f"google, guards {guards}: F1 {published_f1(google, guards=guards):.3f}; words of raw text {words:.3f}")
-    for name in TESTS[1:]:
-        pairs = pairs_of(folder, f"{name}.test-a")
-        both = list(zip(pairs, gengine.compress([pair.text for pair in pairs], ratio=0.75), strict=True))
-        cut = fmean(token_f1(p, first_words(p.text, len(checker.words_of(r.text)))) for p, r in both)
-        share = fmean(len(checker.words_of(r.text)) / max(len(checker.words_of(p.text)), 1) for p, r in both)
-        print(f"{name}: F1 {fmean(token_f1(p, r.offsets) for p, r in both):.3f}, cut {cut:.3f}, keeping {share:.0%}")
+    dev = [pair for pair in pairs_of(folder, "google.dev") if "keep" in pair.more]
+    print(f"google dev: F1 {published_f1(dev):.3f}; without guards {published_f1(dev, guards=False):.3f}")
     for name in TESTS:
         texts = [pair.text for pair in pairs_of(folder, f"{name}.test-a")]
         for budget in BUDGETS:
@@ -74,17 +64,6 @@ def speed(folder):
         rate = len(fresh) / best_time(lambda: gengine.compress(fresh, **budget), repeats=1)  # noqa: B023
         one = median(best_time(lambda: gengine.compress([t], **budget), repeats=1) for t in alone)  # noqa: B023
         print(f"{budget}: {rate:.0f} sentences/s; one alone {one * 1000:.1f} ms")
-
-
-def sheet(folder):
-    """100 compressions of all the test sets at several budgets, with human compressions and cut lines as controls."""
-    pairs = sample([pair for name in TESTS for pair in pairs_of(folder, f"{name}.test-a")], 400)
-    made = (gengine.compress([pair.text], **BUDGETS[at % len(BUDGETS)])[0] for at, pair in enumerate(pairs[50:]))
-    rows = [("gengine", result.text) for result in made if result.text != result.source][:100]
-    rows += [("human", pair.targets[0]) for pair in pairs[:25]]
-    rows += [("cut", " ".join(pair.text.split()[:8]) + ".") for pair in pairs[25:50]]
-    for number, (system, text) in enumerate(sample(rows, len(rows))):
-        print(number, system, text, sep="\t")
 
 
 def headlines(folder):
@@ -121,7 +100,7 @@ def headlines(folder):
 
 
 def main():
-    actions = {action.__name__: action for action in (accuracy, speed, sheet, headlines)}
+    actions = {action.__name__: action for action in (accuracy, speed, headlines)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=actions)
     parser.add_argument("data", type=Path, help="the compression data folder")
