@@ -107,7 +107,9 @@ def optimum(folder, split, _):
         problems = [
             api.pose(e.documents, min(BUDGETS[name], 70), query=e.query) for e in examples_of(folder, name, split, 25)
         ]
-        shares = [problem.value(coverage.solve(problem)) / exact_optimum(problem) for problem in problems]
+        optima = zip(problems, map(exact_optimum, problems), strict=True)
+        # Where nothing fits, the optimum is 0.
+        shares = [problem.value(coverage.solve(problem)) / best for problem, best in optima if best > 0]
         print(f"{name}: {fmean(shares):.2%} of the optimum on average, {min(shares):.1%} at worst")
 
 

@@ -114,10 +114,9 @@ def test_a_rumour_never_comes_without_the_verdict(method, keys):
 
 @pytest.mark.parametrize("denial", ["That is false.", "It's a hoax.", "This claim is not accurate.", "It isn't."])
 def test_a_claim_that_only_fits_without_its_denial_is_refused(denial):
-    with pytest.raises(gengine.Unsatisfiable):
-        gengine.summarize(f"The old harbour bridge is closing. {denial}", max_words=1, extract_only=True)
-    text = gengine.summarize(f"The old harbour bridge is closing. {denial}", max_words=6, extract_only=True).text
-    assert "bridge" not in text
+    for budget in (1, 6):
+        with pytest.raises(gengine.Unsatisfiable):
+            gengine.summarize(f"The old harbour bridge is closing. {denial}", max_words=budget, extract_only=True)
 
 
 @pytest.mark.parametrize(("document", "point"), [(ABSTRACT, "tai chi reduced falls"), (MATCH, "Eastby won 2-1")])

@@ -19,13 +19,13 @@ class Needs:
     whole: bool
     """Whether sentences stay whole, so that not even `however` can be left out."""
     last_resort: bool
-    """Whether to waive all but the correction of what is surely overturned."""
+    """Whether to waive all but the correction of what is surely overturned, and the claim of a bare denial."""
 
     def of(self, sentence: int) -> list[int]:
         role, needed = self.roles[sentence], []
         if role.correction is not None and (role.is_surely_overturned or not self.last_resort):
             needed.append(role.correction)
-        if role.denied and not self.last_resort:
+        if role.denied:
             needed += role.denied
         elif self._needs_the_one_before(sentence):
             needed.append(sentence - 1)

@@ -26,8 +26,9 @@ FEWEST_LABELS = 20
 """A role with fewer examples keeps the shipped weights."""
 _FOLDS, _NETWORKS, _HIDDEN, _EPOCHS = 5, 4, 32, 15
 # Vectors are scaled up, which regularises them less than the sparse cues.
-_VECTOR_SCALE, _STRENGTH, _BOILERPLATE_STRENGTH = 3.0, 0.05, 0.3
-_BOILERPLATE_WEIGHT, _SUSPECT, _SHORTEST_OPENING = 8, -0.7, 3
+_VECTOR_SCALE, _STRENGTH, _BOILERPLATE_STRENGTH = 3.0, 0.1, 0.3
+# Boilerplate weighs this share of all content, however many documents there are.
+_BOILERPLATE_SHARE, _SUSPECT, _SHORTEST_OPENING = 0.3, -0.7, 3
 _UNKNOWN, _SUMMARISED_SHARE = -1, 0.3
 
 
@@ -134,7 +135,9 @@ def _fit_wording(table: Any, labels: Ints, role: int) -> Array:
     from sklearn.linear_model import LogisticRegression
 
     scale = np.where(np.arange(table.shape[1]) < HASHED, 1, _VECTOR_SCALE)
-    strength, weight = (_BOILERPLATE_STRENGTH, _BOILERPLATE_WEIGHT) if role == BOILERPLATE else (_STRENGTH, 1)
+    strength, weight = _STRENGTH, 1.0
+    if role == BOILERPLATE:
+        strength, weight = _BOILERPLATE_STRENGTH, _BOILERPLATE_SHARE * (labels == 0).sum() / labels.sum()
     model = LogisticRegression(C=strength, class_weight={0: 1, 1: weight}, tol=1e-4, max_iter=200)
     model.fit(table @ sparse.diags_array(scale), labels)
     return np.append(model.coef_[0] * scale, model.intercept_)
