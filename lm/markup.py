@@ -96,6 +96,7 @@ _LABEL = re.compile(
     r"(?P<name>@?[^\W\d][\w.'’-]{0,30}(?: [\w#][\w.'’-]{0,30}){0,3})"
     rf"(?: ?\([^()\n]{{1,40}}\)| \[[^\[\]\n]{{1,40}}\]| {_TIME})?:[ \t]+"
 )
+_DATELINE = re.compile(r"[A-Z][A-Z .'’]{2,30}(?:, [A-Z][\w. ]{1,25}){0,2}(?: \([\w ]{1,30}\))? (?:[-–—]|--) ")
 _NAME_PARTICLES = frozenset("al bin da de del der di la le of van von".split())
 
 
@@ -124,6 +125,12 @@ def speaker_label(line: str) -> int:
     # Of several words, one in lower case makes a clause: `He said: `.
     is_clause = words and (last[0].islower() or any(w[0].islower() and w not in _NAME_PARTICLES for w in words))
     return 0 if is_clause else label.end()
+
+
+def dateline(line: str) -> int:
+    """The length of an opening such as `OSLO, Jan 14 (Reuters) - `, or else 0. `WARNING - ` has the same form."""
+    found = _DATELINE.match(line)
+    return found.end() if found else 0
 
 
 def block_marker(line: str) -> int:

@@ -221,3 +221,11 @@ def test_labelled_examples_train_the_roles(run, write, tmp_path):
     rows = (ROOT / "lm" / "recipes" / "summaries" / "everyday_work.jsonl").read_text("utf-8").splitlines()[:24]
     assert run("train", "extractor", write("data.jsonl", "\n".join(rows)), "--out", tmp_path / "model").status == 0
     assert gengine.summarize(MEETING, model=tmp_path / "model").scores["point"] != 0
+
+
+@pytest.mark.parametrize("opening", ["OSLO, Jan 14 (Fjord Wire) - ", "LONDON — ", "KESTAVA - "])
+def test_a_dateline_is_left_out(opening):
+    news = "The bank cut its rate on Thursday."
+    (sentence,) = content_of(opening + news)
+    assert sentence.text == (opening + news)[sentence.start : sentence.end] == news
+    assert texts_of(f"MYTH - {news}") == [f"MYTH - {news}"]

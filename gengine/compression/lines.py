@@ -1,18 +1,16 @@
 """Lines as people paste them: only their prose is parsed, and results point back into the line."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gengine.compression.compressor import Compression
 from gengine.errors import InputError
 from gengine.lm.language import check_english
-from gengine.lm.markup import Plain, block_marker, plain, speaker_label
+from gengine.lm.markup import Plain, block_marker, dateline, plain, speaker_label
 from gengine.lm.text import Span, tokenize_sentences
 from gengine.lm.trees import Tree, parse_spans
 
 MAX_CHARACTERS = 5_000
-_DATELINE = re.compile(r"[A-Z][A-Z .'’]{2,30}(?:, [A-Z][\w. ]{1,25})?(?: \(\w+\))? (?:[-–—]|--) ")
 Shortener = Callable[[Sequence[Tree]], list[Compression]]
 
 
@@ -48,8 +46,7 @@ def _read(source: str) -> Plain | Compression:
 def _sentences(text: str) -> list[list[Span]]:
     """A bullet, a dateline and a speaker's label are left unparsed, and so open each result as they are."""
     start = block_marker(text)
-    dateline = _DATELINE.match(text, start)
-    start = dateline.end() if dateline else start + speaker_label(text[start:])
+    start += dateline(text[start:]) or speaker_label(text[start:])
     if not text[:start].strip():
         return list(tokenize_sentences(text))
     sentences = tokenize_sentences(text[start:])

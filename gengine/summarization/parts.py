@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gengine.lm.markup import plain, speaker_label
+from gengine.lm.markup import dateline, plain, speaker_label
 from gengine.lm.text import Span, document_sentences
 from gengine.summarization.documents import Sentence
-from gengine.summarization.english_words import TOKEN, ends_a_sentence, tag_of
+from gengine.summarization.english_words import TOKEN, ends_a_sentence, is_a_name, tag_of
 from gengine.summarization.layout import Block, blocks_of
 from gengine.summarization.mail import Mail, read_mail
 
@@ -68,7 +68,16 @@ def _labelled(span: Span, block: Block) -> Sentence:
     if block.label and (opens_the_block or block.is_turn):
         start = block.start if opens_the_block else span.start
         return Sentence(block.label + span.text, start, span.end, block.label, block.paragraph)
+    span = _without_dateline(span) if opens_the_block else span
     return Sentence(*span, span.text[: speaker_label(span.text)], block.paragraph)
+
+
+def _without_dateline(span: Span) -> Span:
+    """Only if it names a place: `MYTH - ` and `UPDATE - ` say something."""
+    size = dateline(span.text)
+    words = TOKEN.findall(span.text[:size])
+    is_a_place = any(mark in span.text[:size] for mark in ",(") or any(map(is_a_name, words))
+    return Span(span.text[size:], span.start + size, span.end) if size and is_a_place else span
 
 
 def _spans(text: str, block: Block) -> list[Span]:
