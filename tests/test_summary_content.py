@@ -229,3 +229,30 @@ def test_a_dateline_is_left_out(opening):
     (sentence,) = content_of(opening + news)
     assert sentence.text == (opening + news)[sentence.start : sentence.end] == news
     assert texts_of(f"MYTH - {news}") == [f"MYTH - {news}"]
+
+
+@pytest.mark.parametrize("label", ["UPDATE 11 May:", "Update:"])
+def test_what_an_update_undoes_never_comes_without_it(label):
+    notice = (
+        "Water will be shut off in Block C on Tuesday 12 May from 9am to 3pm while engineers replace a valve. "
+        f"Please fill a kettle beforehand.\n\n{label} The work has been postponed to Thursday 14 May. "
+        "The times are the same."
+    )
+    assert all("postponed" in text for text in summaries(notice, (None, 15, 25, 40)))
+
+
+def test_a_labelled_myth_never_comes_without_its_fact():
+    pairs = [
+        ("The flu jab gives you flu.", "The injected vaccine holds no live virus and cannot cause flu."),
+        ("Antibiotics cure flu.", "Flu is caused by a virus, and antibiotics work only against bacteria."),
+        ("Healthy people need no vaccine.", "Anyone can catch flu and pass it on to someone who is at risk."),
+    ]
+    leaflet = "\n\n".join(f"Myth: {myth}\nFact: {fact}" for myth, fact in pairs)
+    for text in summaries(leaflet, (None, 15, 25, 40)):
+        assert all(fact in text for myth, fact in pairs if myth in text)
+
+
+def test_a_copyright_line_is_no_content():
+    assert texts_of("The trial found no effect.\n\n© 2020 Harbour Press. All rights reserved.") == [
+        "The trial found no effect."
+    ]

@@ -135,7 +135,8 @@ def pose(
     read = Documents(texts, query, language_of(lang, models.extractor.phrases))
     if not len(read.term) or not len(read.concepts.concept):
         raise InputError(
-            f"there is nothing to summarise: no sentence of words, up to {MAX_SENTENCE_CHARACTERS:,} characters"
+            f"there is nothing to summarise: the text is empty, or has no sentence under {MAX_SENTENCE_CHARACTERS:,} "
+            "characters"
         )
     if words == characters == UNBOUNDED:
         words = max(min(len(read.term) // 3, _MOST_USUAL_WORDS), _FEWEST_USUAL_WORDS, int(read.lengths.min()))

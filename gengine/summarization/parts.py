@@ -20,6 +20,7 @@ _NOT_PROSE = re.compile(
 )
 _FIELD = re.compile(r"(?:[^\s:]{1,30} ){0,3}[^\s:]{0,30}[^\s:\d]: ")
 _CREDIT = re.compile(rf"{_FIELD.pattern}|[(\[©]")
+_COPYRIGHT = re.compile(r"(?:©|\([Cc]\) \d{4}|Copyright (?:©|\([Cc]\)|\d{4}))")
 # A heading's words seldom make a clause, which these tags are signs of.
 _CLAUSE_TAGS = frozenset(("AUX", "MD", "CONTR", "PRP"))
 # In words.
@@ -45,7 +46,7 @@ def _content(mail: Mail) -> Iterator[Sentence]:
     read = [_Read(block, spans) for block in blocks_of(mail.text) if (spans := _spans(mail.text, block))]
     is_prose, title, heading, has_begun = _is_prose(read), mail.subject, "", False
     for at, (block, spans) in enumerate(read):
-        if _is_a_caption(block, spans):
+        if _is_a_caption(block, spans) or _COPYRIGHT.match(spans[0].text):
             continue
         is_a_heading = block.is_heading or _heads_what_follows(read, at, has_begun or block.start >= mail.start)
         for span in spans:

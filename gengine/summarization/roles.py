@@ -10,6 +10,7 @@ from gengine.search.arrays import Floats
 from gengine.summarization.denials import denials_in
 from gengine.summarization.documents import Documents
 from gengine.summarization.passages import LONGEST_PASSAGE, Passage
+from gengine.summarization.updates import answered_claims, updated_sentences
 
 # From this chance up, a sentence is taken to be overturned. Leaving out a sound one costs less than the opposite.
 _DOUBTFUL, _SURE = 0.15, 0.6
@@ -94,6 +95,12 @@ def roles_in(passage: Passage, weights: RoleWeights, offset: int, size: int) -> 
         if role.overturned >= max(_DOUBTFUL, role.main):
             role.correction = offset + _correction_of(at, passage, corrects)
             role.is_surely_overturned = role.overturned > _SURE
+    for claim, verdict in answered_claims(passage):
+        roles[claim].correction, roles[claim].is_surely_overturned = offset + verdict, True
+    for original, update in updated_sentences(passage):
+        roles[original].correction, roles[original].is_surely_overturned = offset + update, True
+        roles[update].correction, roles[update].overturned = None, 0.0
+        roles[update].main = max(roles[update].main, roles[original].main)
     for at, denied in denials_in(passage):
         claim = max(denied, key=lambda one: roles[one].overturned + roles[one].main)
         for one in denied:
