@@ -123,7 +123,7 @@ class Problem:
             sizes = documents.lengths
         favour, largest = 1 + 2 * self._features.direct_relevance, self.budget * (1 if self._whole else 2.5)
         chosen, scale = shortlist(documents, chances, favour, sizes, self.budget, largest)
-        likeliest = top(np.where(wanted > 0.05, wanted, -np.inf), _LIKELIEST)
+        likeliest = top(np.where(wanted > 0, wanted, -np.inf), _LIKELIEST)
         chosen = np.union1d(chosen, documents.first_copy[likeliest])
         needed = [at for sentence in chosen.tolist() for at in self._needs.of(sentence)]
         return np.union1d(chosen, needed).astype(int), scale
@@ -191,6 +191,11 @@ class Problem:
             **self._values_of_roles(),
         }
 
+    def _point_within_reach(self) -> Floats:
+        """The chance of a main point that cannot fit goes to the sentences that can, by their own chances."""
+        fitting = self.point * [self.least_size(at) <= self.budget for at in range(len(self.point))]
+        return fitting * self.point.sum() / fitting.sum() if fitting.any() else fitting
+
     def _values_of_roles(self) -> dict[str, Floats]:
         words, roles = self.unit_words, [self._roles[at] for at in self.sentences.tolist()]
         overturned, summarised = np.array([(role.overturned, role.summarised) for role in roles]).T
@@ -203,7 +208,8 @@ class Problem:
         least_chance = scarcity * _LEAST_CHANCE * min(_USUAL_WORDS / budget_in_words, 1) ** 2
         shortfall = (least_chance - summarised).clip(0) * (self.point > 0)
         return {
-            "point": _POINT * share * self.point[self.sentence_of] - _IDLE_WORD * words * shortfall[self.sentence_of],
+            "point": _POINT * share * self._point_within_reach()[self.sentence_of]
+            - _IDLE_WORD * words * shortfall[self.sentence_of],
             "standing": -_OVERTURNED_WORD * scarcity * words * overturned[self.sentence_of],
         }
 
