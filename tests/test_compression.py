@@ -67,6 +67,7 @@ def test_the_beam_and_tree_viterbi_find_the_exhaustive_best(seed, limit):
         assert values[kept_at(parents, costs.astype(int), table, limit)].sum() == pytest.approx(best, abs=1e-3)
 
 
+@pytest.mark.pinned
 def test_the_cases():
     assert cut(HOSPITAL, max_words=7).text == "The hospital will close its maternity ward."
     assert cut(BOARD, max_words=9).text == "The board did not approve the $4.5 million plan."
@@ -219,6 +220,7 @@ def test_conllu_from_another_parser(run):
     )
 
 
+@pytest.mark.pinned
 @pytest.mark.parametrize(
     ("sentence", "headline"),
     [

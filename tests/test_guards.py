@@ -57,6 +57,8 @@ MORE_CASES = [
     "*Here is what the prosecution says*. Smith killed his wife in 2019.",
     "The minister said she would resign. *She was joking*.",
     "The clinic sent a plain message, a message *stating the cost*, or a message with a link.",
+    "The *ER* nurse drilled a *5 mm* hole.",
+    "Please turn it *on on* Monday.",
     "The talks broke down *late on Saturday*.",
     "Brown stole $4,000 from the till on Friday. *That is the prosecution's case*.",
     "The blast killed 40 people in Kabul on Monday. *Officials later put the toll at 12*.",
@@ -136,6 +138,7 @@ def shortest(text):
     return result.shortest
 
 
+@pytest.mark.pinned
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

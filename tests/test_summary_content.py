@@ -124,6 +124,7 @@ def test_the_conclusion_and_the_result_come_first(document, point):
     assert all(point in text for text in summaries(document, (None, 25, 40)))
 
 
+@pytest.mark.pinned
 def test_an_articles_trimmings_neither_join_a_sentence_nor_spend_the_budget():
     summary = gengine.summarize(ARTICLE, max_words=200, extract_only=True)
     assert [piece.text for piece in summary.pieces] == ARTICLE_CONTENT

@@ -51,9 +51,8 @@ def _is_the_writers(syntax: Syntax, at: int, frame: range) -> bool:
     parties = (n for n in frame if tree.relations[n] in ("obj", "iobj", "obl", *closed.SUBJECTS))
     is_between_us = all(tree.words[n] in closed.THIS_TEXT | {"i", "we", "you", "this"} for n in parties)
     is_now = not any(tree.tags[n] in ("VBD", "MD") for n in frame) and tree.tags[verb] in ("VB", "VBP")
-    is_theirs = (
-        (subject := syntax.subject(verb)) is not None and tree.words[subject] == "you" and tree.tags[verb] == "VBP"
-    )
+    subject = syntax.subject(verb)
+    is_theirs = subject is not None and tree.words[subject] == "you" and tree.tags[verb] == "VBP"
     return not is_theirs and syntax.facts[verb].lemma in closed.INFORMING and is_between_us and is_now
 
 

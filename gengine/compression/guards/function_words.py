@@ -1,4 +1,4 @@
-"""English's closed classes. An open-class word here only ever grants a licence, so one that is missing costs a cut."""
+"""English's closed classes, and the few open-class words that grant a licence. Missing one of those costs a cut."""
 
 
 def _words(text: str) -> frozenset[str]:

@@ -28,8 +28,10 @@ def disfluencies(syntax: Syntax) -> Iterator[int]:
     """Each `uh`, and the first of `the the`. They say nothing, so they need no licence."""
     tree = syntax.tree
     for at, (word, following) in enumerate(zip_longest(tree.words, tree.words[1:])):
-        is_said_twice = word == following and word not in ("that", "no") and tree.tags[at + 1] in _STUMBLED_ON
-        if (word in closed.FILLERS or is_said_twice) and tree.heads[at] >= 0 and len(syntax.span(at)) == 1:
+        # `ER` and `5 mm` are no fillers, and `turn it on on Monday` is no slip.
+        is_a_filler = word in closed.FILLERS and tree.tags[at] == "UH"
+        is_said_twice = word == following and word not in ("that", "no") and tree.tags[at] in _STUMBLED_ON
+        if (is_a_filler or is_said_twice) and tree.heads[at] >= 0 and len(syntax.span(at)) == 1:
             yield at
 
 
