@@ -17,6 +17,8 @@ SHARED_ROWS = 8_192
 _LONGEST = 160
 # The layers of this many tokens fit the processor's cache.
 _BATCH_TOKENS = 1_200
+# Of the sixteen levels of an embedding's value. They span this many standard deviations of its row on each side.
+_MIDDLE, _SPREAD = np.float32(7.5), 2.6
 
 
 class Analysis(NamedTuple):
@@ -44,6 +46,13 @@ def embedding_rows(words: Array, known: Array) -> Ints:
     return rows
 
 
+def in_half_bytes(table: Floats) -> tuple[Array, Array]:
+    """The table at four bits a value, which the size of the wheel calls for, and the scale of each row."""
+    scale = (np.sqrt((table**2).mean(axis=1, keepdims=True)) * _SPREAD / _MIDDLE).astype(np.float16)
+    high, low = np.hsplit(np.rint(table / scale + _MIDDLE).clip(0, 15).astype(np.uint8), 2)
+    return high << 4 | low, scale
+
+
 @dataclass(frozen=True, eq=False)
 class GraphWeights:
     """The last row of each layer but `recurrent` is its bias. An LSTM has a matrix for each direction."""
@@ -55,7 +64,7 @@ class GraphWeights:
     relations: list[str]
     words: Array
     embeddings: Array
-    """As int8."""
+    """Two values to a byte, as `in_half_bytes` packs them."""
     embedding_scale: Array
     first_layer: Array
     later_layers: Array
@@ -70,7 +79,8 @@ class GraphWeights:
     def _in_singles(self) -> "GraphWeights":
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         halves = {name: array for name, array in arrays.items() if getattr(array, "dtype", None) == np.float16}
-        return replace(self, **{name: array.astype(np.float32) for name, array in halves.items()})
+        singles = {name: array.astype(np.float32) for name, array in halves.items()}
+        return replace(self, **singles, embeddings=np.hstack([self.embeddings >> 4, self.embeddings & 15]))
 
     def analyse(self, words: Array, starts: Ints) -> Analysis:
         """`words` holds the attributes of sentences laid end to end."""
@@ -125,7 +135,7 @@ class GraphWeights:
     def _read(self, words: Array, lengths: Ints) -> Floats:
 
         rows = embedding_rows(words, self.words)
-        states = (self.embedding_scale[rows].mT @ self.embeddings[rows].astype(np.float32))[:, 0]
+        states = (self.embedding_scale[rows].mT @ (self.embeddings[rows] - _MIDDLE))[:, 0]
         # At each step, the sentences that are still being read come first.
         unfinished = (lengths > np.arange(lengths[0])[:, None]).sum(axis=1)
         (step, sentence), starts = expand_runs(unfinished), offsets_of(lengths)

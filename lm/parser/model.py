@@ -17,7 +17,7 @@ from gengine.lm.parser.graph import Analysis, GraphWeights
 from gengine.lm.parser.labeller import name_arcs
 from gengine.lm.parser.tagger import tag_sentences
 from gengine.lm.parser.transitions import find_heads
-from gengine.lm.store import PACKS, Store, Table, loaded_once
+from gengine.lm.store import ENGLISH, PACKS, Store, Table, loaded_once
 from gengine.lm.text import tokenize_sentences
 from gengine.search.arrays import Array, Bools, Ints, offsets_of
 from gengine.search.parallel import one_blas_thread
@@ -150,8 +150,9 @@ def load_parser(folder: Path | None = None) -> GraphParser | TransitionParser:
 
 @loaded_once
 def load_graph_parser(folder: Path) -> GraphParser:
-    store = Store(folder)
-    return GraphParser(store.load(GraphWeights), store.load(WordClasses), store.load(Morphology))
+    """Its word classes and lemmas are the English pack's."""
+    english = Store(ENGLISH)
+    return GraphParser(Store(folder).load(GraphWeights), english.load(WordClasses), english.load(Morphology))
 
 
 @loaded_once

@@ -113,7 +113,7 @@ class Distillation:
         pupil = student.Student(trees, classes.words, Attributes(classes, morphology), self._encoder, self._inventory)
 
         def save() -> None:
-            save_model(out, {"name": "parser"}, [pupil.weights(), classes, morphology], self._card())
+            save_model(out, {"name": "parser"}, [pupil.weights()], self._card())
 
         fit(pupil.network, pupil.inputs(trees), self._inventory.answers(trees), student.SCHEDULE, self._progress, save)
 

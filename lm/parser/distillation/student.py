@@ -12,12 +12,12 @@ from gengine.lm.conllu import Sentence
 from gengine.lm.parser.attributes import WORD, Attributes, normalize
 from gengine.lm.parser.distillation.biaffine import Biaffine, Inventory, Schedule, Tensor
 from gengine.lm.parser.distillation.teacher import Encoder
-from gengine.lm.parser.graph import SHARED_ROWS, GraphWeights, embedding_rows
+from gengine.lm.parser.graph import SHARED_ROWS, GraphWeights, embedding_rows, in_half_bytes
 from gengine.search.arrays import Array
 
 SCHEDULE = Schedule(epochs=10, rate=3e-3, batch_tokens=900)
 _WIDTH, _HIDDEN, _LAYERS = 128, 88, 3
-_KNOWN_WORDS, _LEARNT_WORDS = 30_000, 6_000
+_KNOWN_WORDS, _LEARNT_WORDS = 19_000, 6_000
 _WORD_DROPOUT = 0.06
 
 
@@ -76,7 +76,6 @@ class Student:
         table = (
             torch.cat([reader.shared.weight, reader.of_words(torch.arange(len(reader.pretrained)))]).detach().numpy()
         )
-        scale = np.abs(table).max(axis=1, keepdims=True) / np.float32(127)
 
         def directions(layer: Tensor, name: str) -> Tensor:
             return torch.stack([getattr(layer, f"{name}_l0{suffix}") for suffix in ("", "_reverse")])
@@ -90,8 +89,7 @@ class Student:
         return GraphWeights(
             *self._inventory,
             self._hashes,
-            np.rint(table / scale).astype(np.int8),
-            scale,
+            *in_half_bytes(table),
             inputs[0],
             np.stack(inputs[1:]),
             recurrent.detach().half().numpy(),
