@@ -149,10 +149,8 @@ def parse_lines(texts: Sequence[str]) -> list[Tree]:
 def parse_spans(texts: Sequence[str], lines: Sequence[Sequence[list[Span]]]) -> list[Tree]:
     """`lines` holds the tokens of each sentence of each text."""
     parser, sentences = load_graph_parser(GRAPH_PARSER), list(chain.from_iterable(lines))
-    parses, names = (
-        parser.analyse([[span.text for span in sentence] for sentence in sentences]),
-        parser.weights.relations,
-    )
+    parses = parser.analyse([[span.text for span in sentence] for sentence in sentences])
+    names = parser.weights.relations
     # From here on, heads count within a line.
     firsts = [first for line in lines for first in list(accumulate(map(len, line), initial=0))[:-1]]
     shift = np.repeat(np.array(firsts, dtype=int), list(map(len, sentences)))

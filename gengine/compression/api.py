@@ -33,6 +33,7 @@ def one_or_each(sentences: str | Iterable[str], shorten: Shortener) -> Compressi
         return [result for batch in chunked(sentences, BATCH) for result in shortened(batch, shorten)]
     (result,) = shortened([sentences], shorten)
     if result.reason:
+        # Another language is bad input, and no fault of the budget.
         check_english(plain(result.source[:MAX_CHARACTERS]).text)
         raise Unsatisfiable(result.reason)
     return result

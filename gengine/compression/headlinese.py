@@ -9,7 +9,7 @@ from gengine.compression.guards.syntax import Kind, Syntax
 from gengine.compression.outline import Outline
 from gengine.lm.pack import english_morphology
 from gengine.lm.tables import NO_LEXEME
-from gengine.lm.trees import Tree
+from gengine.lm.trees import NEXT_SENTENCE, Tree
 
 _PLURAL_WORDS = frozenset("both many some most several police people staff these those".split())
 _NEED_AN_ARTICLE = frozenset("few little lot number couple bit same most other more less while way".split())
@@ -109,7 +109,7 @@ def _is_tied_to_its_time(syntax: Syntax, verb: int, changes: dict[int, str]) -> 
     def keeps_its_own_time(at: int) -> bool:
         is_reported = tree.relations[at] == "ccomp" and syntax.facts[tree.heads[at]].lemma in closed.SAYING
         is_earlier = syntax.marker(at) in ("after", "because") or tree.relations[at] == "acl:relcl"
-        return is_reported or is_earlier or tree.relations[at] in ("parataxis", "sentence")
+        return is_reported or is_earlier or tree.relations[at] in ("parataxis", NEXT_SENTENCE)
 
     left = (at for at in syntax.span(verb) if tree.tags[at] in ("VBD", "MD") and at not in changes)
     if any(not any(map(keeps_its_own_time, takewhile(lambda n: n != verb, tree.above(at)))) for at in left):

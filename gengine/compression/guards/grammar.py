@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.licences import describes_a_name
 from gengine.compression.guards.syntax import Syntax
-from gengine.lm.trees import Tree
+from gengine.lm.trees import NEXT_SENTENCE, Tree
 
 _REQUIRED = frozenset(closed.SUBJECTS + closed.AUXILIARIES) | frozenset(
     "det det:predet case mark compound:prt fixed flat goeswith obj iobj xcomp ccomp nmod:poss cc cc:preconj".split()
@@ -33,7 +33,7 @@ def parts_of_one_word(syntax: Syntax) -> Iterator[tuple[int, int]]:
     tree = syntax.tree
     for at, following in zip(syntax.words, syntax.words[1:], strict=False):
         between = tree.text[tree.spans[at].end : tree.spans[following].start]
-        is_a_stop = between == "." and tree.relations[tree.top(following)] == "sentence"
+        is_a_stop = between == "." and tree.relations[tree.top(following)] == NEXT_SENTENCE
         if (between in _INSIDE_A_WORD and not is_a_stop) or tree.words[following] in ("n't", "'s"):
             yield at, following
 

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.lexicon import english_lexicon
-from gengine.lm.trees import Tree
+from gengine.lm.trees import NEXT_SENTENCE, Tree
 
 _PAUSES = frozenset(", ; -- - — – ( ) [ ]".split())
 _COMPARING = frozenset(["JJR", "JJS", "RBR", "RBS"])
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _QUALIFIERS = closed.NEGATIONS | closed.LIMITERS | closed.CONDITIONS | closed.CONTRASTS | closed.HEDGES
-_OWN_CLAUSES = ("advcl", "acl:relcl", "ccomp", "parataxis", "appos", "sentence")
+_OWN_CLAUSES = ("advcl", "acl:relcl", "ccomp", "parataxis", "appos", NEXT_SENTENCE)
 
 
 class Kind(Enum):
@@ -98,10 +98,10 @@ class Syntax:
         first = helpers[0] if helpers else at
         tag, word = tree.tags[first], tree.words[first]
         # The tagger can take a past tense for a participle.
-        if tag == "VBN" and tree.relations[at] in ("root", "sentence") and tree.child(at, "nsubj") is not None:
+        if tag == "VBN" and tree.relations[at] in ("root", NEXT_SENTENCE) and tree.child(at, "nsubj") is not None:
             tag = "VBD"
         if tag not in closed.FINITE:
-            is_a_sentence = tree.relations[at] in ("root", "sentence")
+            is_a_sentence = tree.relations[at] in ("root", NEXT_SENTENCE)
             return Kind.RULE if is_a_sentence or (tag == "VB" and self.subject(at) is not None) else Kind.UNTENSED
         if tag == "MD" and word not in ("will", "'ll"):
             return Kind.RULE
