@@ -58,6 +58,11 @@ def test_the_headline_of_a_text_is_its_main_news():
     assert "quiet" not in gengine.headline(DAM, max_words=30).text
 
 
+def test_a_verb_that_can_name_a_state_still_gives_the_news():
+    text = "The ferry ran aground near Skye on Sunday. All 40 passengers were taken off by lifeboat."
+    assert "aground" in gengine.headline(text).text
+
+
 def test_a_negation_on_another_matter_does_not_stop_a_headline():
     text = "Acme has bought a mill. No jobs will be lost, and the town has never been happier."
     assert gengine.headline(text).text == "Acme buys mill"

@@ -18,7 +18,10 @@ def main_sentence(syntax: Syntax) -> int:
         root, span = tree.sentences[place]
         particulars = sum(tree.tags[at] in ("NNP", "CD") and tree.relations[at] not in _IN_A_NAME for at in span)
         is_named = any(map(syntax.is_a_name, range(span.start, root)))
-        happens = syntax.kind(root) in (Kind.EVENT, Kind.PLAN) and tree.words[span.start] not in closed.NEGATIONS
+        # `ran` can name a state, so the guards take it for one. In the past tense it still tells what happened.
+        is_past = tree.tags[root] == "VBD" and syntax.facts[root].lemma not in ("be", "have")
+        is_an_event = is_past or syntax.kind(root) in (Kind.EVENT, Kind.PLAN)
+        happens = is_an_event and tree.words[span.start] not in closed.NEGATIONS
         value = _FOR_AN_EVENT * (happens or is_named) + _PER_PARTICULAR * min(particulars, 3) + _PER_PLACE * place
         return tree.is_word[root], not _leans(syntax, place), value
 
