@@ -10,7 +10,7 @@ from statistics import fmean, median
 import gengine
 from benchmarks.common import best_time, sample
 from gengine.compression.evaluation import token_f1
-from gengine.lm.pairs import read_pairs
+from gengine.lm.compressor.pairs import read_pairs
 from tests import checker, compression_checker
 
 TESTS = ("google", "broadcast", "written")
@@ -71,10 +71,10 @@ def headlines(folder):
 
     from gengine.compression.abstractive import BONUSES
     from gengine.compression.headline_training import train_headliner, tune_bonuses
-    from gengine.lm.headliner import ENCODERS, Headliner, read_sources
-    from gengine.lm.printed import folded_words
-    from gengine.lm.store import save_model
-    from gengine.lm.trees import parse_lines
+    from gengine.lm.english.printed import folded_words
+    from gengine.lm.models.headliner import ENCODERS, Headliner, read_sources
+    from gengine.lm.pack.store import save_model
+    from gengine.lm.syntax.trees import parse_lines
 
     pairs = [pair for name in ("reuters", "ag", "bbc") for pair in pairs_of(folder, f"headline-{name}.train")]
     held, rest = pairs[::10], [pair for at, pair in enumerate(pairs) if at % 10]

@@ -11,8 +11,8 @@ from statistics import fmean, median
 
 from benchmarks.common import read_jsonl, sample, texts_for, timed
 from benchmarks.rating import write_sheet
-from gengine.lm.conllu import read_conllu, text_of
-from gengine.lm.pack import load_pack
+from gengine.lm.pack.pack import load_pack
+from gengine.lm.syntax.conllu import read_conllu, text_of
 from tests import checker
 
 CONTRACTION_PIECES = {

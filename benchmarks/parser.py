@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 
 from benchmarks.common import timed
-from gengine.lm.conllu import read_conllu
 from gengine.lm.parser.model import load_parser
 from gengine.lm.parser.training import evaluate_parser
+from gengine.lm.syntax.conllu import read_conllu
 
 # Tagger, parser and lemmatizer, as ours has; no entity recogniser.
 SPACY = """

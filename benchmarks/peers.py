@@ -68,7 +68,7 @@ class Prompted:
     def __init__(self):
         import transformers
 
-        from gengine.lm.neural import DEFAULT_MODEL
+        from gengine.lm.models.transformer import DEFAULT_MODEL
 
         transformers.set_seed(0)
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT_MODEL)
@@ -76,7 +76,7 @@ class Prompted:
 
     def __call__(self, brief):
         from gengine import Spec
-        from gengine.generation.instruction import instruction
+        from gengine.generation.neural.instruction import instruction
 
         spec = Spec(**brief)
         rules = {

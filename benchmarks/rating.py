@@ -13,7 +13,7 @@ from statistics import fmean, median
 
 from benchmarks.common import read_jsonl, sample, texts_for
 from benchmarks.peers import Prompted
-from gengine.lm.pack import english_pronouncer
+from gengine.lm.pack.pack import english_pronouncer
 from gengine.scorers.registry import choose_weights
 from tests import checker
 

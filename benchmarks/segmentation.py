@@ -17,8 +17,8 @@ from gengine.lm.chinese.examples import Examples
 from gengine.lm.chinese.lattice import END, START
 from gengine.lm.chinese.model import load_model
 from gengine.lm.chinese.symbols import EDGE, symbols_of
-from gengine.lm.files import read_lines
-from gengine.lm.progress import silent
+from gengine.runtime.files import read_lines
+from gengine.runtime.progress import silent
 from gengine.segmentation.decoding import Decoder, decode
 from gengine.segmentation.evaluation import evaluate_segmentation, read_segmented, unsegmented
 from gengine.segmentation.perceptron import cuts_by_words

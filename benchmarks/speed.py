@@ -19,8 +19,8 @@ from urllib.request import Request, urlopen
 
 import gengine
 from benchmarks.common import HERE, best_time, corpus_lines, read_jsonl, run_cold
-from gengine.lm.files import read_lines
-from gengine.lm.text import document_sentences
+from gengine.lm.english.text import document_sentences
+from gengine.runtime.files import read_lines
 
 PARTS = ("features", "builds", "workers", "peers")
 

@@ -17,8 +17,8 @@ from rouge_score.rouge_scorer import RougeScorer
 import gengine
 from benchmarks import summary_rating
 from benchmarks.common import HERE, best_time, run_cold, sample
-from gengine.lm.text import document_sentences
-from gengine.search.parallel import parallel_map
+from gengine.lm.english.text import document_sentences
+from gengine.runtime.parallel import parallel_map
 from gengine.summarization import api
 from gengine.summarization.methods import coverage
 from gengine.summarization.training import read_examples

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from gengine.errors import SpecError
-from gengine.scorers.associations import Color, Emotion, Tone
-from gengine.scorers.base import Goals, LineScorer
-from gengine.scorers.coherence import Coherence
-from gengine.scorers.diction import Brevity, SpecSatisfaction, Unusual, Variety, Voice
-from gengine.scorers.fluency import Fluency
-from gengine.scorers.frame import Frame, Graft, Kinship, Novelty, Setting, Shape, Ties
-from gengine.scorers.idiom import Idiom
-from gengine.scorers.meaning import Cohesion, Focus, Topic
-from gengine.scorers.sounds import Alliteration, Assonance, Plosives, Rhyme, Stress
-from gengine.scorers.syntax import Dependency, Valency
+from gengine.scorers.generation.associations import Color, Emotion, Tone
+from gengine.scorers.generation.base import Goals, LineScorer
+from gengine.scorers.generation.coherence import Coherence
+from gengine.scorers.generation.diction import Brevity, SpecSatisfaction, Unusual, Variety, Voice
+from gengine.scorers.generation.fluency import Fluency
+from gengine.scorers.generation.frame import Frame, Graft, Kinship, Novelty, Setting, Shape, Ties
+from gengine.scorers.generation.idiom import Idiom
+from gengine.scorers.generation.meaning import Cohesion, Focus, Topic
+from gengine.scorers.generation.sounds import Alliteration, Assonance, Plosives, Rhyme, Stress
+from gengine.scorers.generation.syntax import Dependency, Valency
 
 TextScorer = Callable[[str], float]
 ENTRY_POINT_GROUP = "gengine.scorers"

@@ -9,11 +9,11 @@ from functools import partial
 
 import pytest
 
-from gengine.lm import files
 from gengine.lm.build import shards
-from gengine.lm.store import Store
+from gengine.lm.pack.store import Store
+from gengine.runtime import files
+from gengine.runtime.parallel import parallel_map
 from gengine.search import cluster
-from gengine.search.parallel import parallel_map
 from tests.conftest import ROOT
 
 distributed = pytest.importorskip("distributed")

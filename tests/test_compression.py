@@ -14,10 +14,10 @@ from gengine.compression.space import Budget, CompressionSpace, Outlook
 from gengine.lm.compressor import learning
 from gengine.lm.compressor.features import graph_of
 from gengine.lm.compressor.network import forward
-from gengine.lm.conllu import format_conllu
-from gengine.lm.prunings import Forest, best_prunings, kept_at
-from gengine.lm.trees import parse_lines
-from gengine.scorers.prunings import UnitSum
+from gengine.lm.hypotheses.prunings import Forest, best_prunings, kept_at
+from gengine.lm.syntax.conllu import format_conllu
+from gengine.lm.syntax.trees import parse_lines
+from gengine.scorers.compression import UnitSum
 from gengine.search import Battery, beam_search, exhaustive_search
 from tests import compression_checker
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gengine.errors import InputError
 from gengine.lm.build.sources import read_bank
-from gengine.lm.language import check_english
+from gengine.lm.english.language import check_english
 from tests.conftest import ROOT
 
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from gengine.lm.markup import block_marker, plain, speaker_label
-from gengine.lm.text import document_sentences
+from gengine.lm.english.markup import block_marker, plain, speaker_label
+from gengine.lm.english.text import document_sentences
 
 PIECES = [
     *"*_`~[]()<>{}\\!. \n\ra1²", "**", "~~", "``", "```\n", "\n\n", "- ", "[1]", "[^a]", "](x)", "word", "Word", "<b>",

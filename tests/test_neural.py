@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import gengine
-from gengine.lm.neural import load_causal_model
+from gengine.lm.models.transformer import load_causal_model
 from tests import checker
 from tests.conftest import ROOT
 

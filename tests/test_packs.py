@@ -17,11 +17,11 @@ from gengine.lm.build.counting import Tally
 from gengine.lm.build.kneser_ney import count_ngrams, estimate, write_arpa
 from gengine.lm.build.recipe import Recipe, Source
 from gengine.lm.build.sources import read_source
-from gengine.lm.conllu import format_conllu
-from gengine.lm.ngram import SENTENCE_START, NgramStates, load_kenlm
-from gengine.lm.sparse import SparseRows
-from gengine.lm.store import PACKS, Store
-from gengine.lm.tables import Patterns
+from gengine.lm.models.ngram import SENTENCE_START, NgramStates, load_kenlm
+from gengine.lm.pack.sparse import SparseRows
+from gengine.lm.pack.store import PACKS, Store
+from gengine.lm.pack.tables import Patterns
+from gengine.lm.syntax.conllu import format_conllu
 from tests.conftest import ROOT
 
 LORE = (ROOT / "docs" / "examples" / "lore.txt").read_text()

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gengine
-from gengine.lm.conllu import Token, format_conllu, is_tree, read_conllu
+from gengine.lm.pack.store import ENGLISH
 from gengine.lm.parser.attributes import Attributes
 from gengine.lm.parser.augment import derived_sentences, projective_heads
 from gengine.lm.parser.eisner import best_tree
 from gengine.lm.parser.model import GraphParser, load_parser
 from gengine.lm.parser.training import evaluate_parser
-from gengine.lm.progress import silent
-from gengine.lm.store import ENGLISH
+from gengine.lm.syntax.conllu import Token, format_conllu, is_tree, read_conllu
+from gengine.runtime.progress import silent
 
 SENTENCES = [
     "The old dog chased a red ball.", "Birds sing in the morning.", "She wants to open the small window.",

@@ -13,7 +13,8 @@ import pytest
 from tests.conftest import ROOT
 
 LAYERS = [
-    ("errors", "search"),
+    ("errors", "runtime"),
+    ("search",),
     ("lm",),
     ("scorers", "settings"),
     ("generation", "segmentation", "compression"),

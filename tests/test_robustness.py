@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gengine
-from gengine.lm.jit import kernel
+from gengine.runtime.jit import kernel
 from tests.conftest import ROOT
 
 ROW = "1\tRain\train\tNOUN\tNN\t_\t0\troot\t_\t_\n"

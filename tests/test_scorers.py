@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import gengine
-from gengine.generation.pattern_space import PatternSpace, Proposer
-from gengine.generation.planning import Planner
+from gengine.generation.patterns.planning import Planner
+from gengine.generation.patterns.space import PatternSpace, Proposer
 from gengine.generation.request import Request
 from gengine.scorers.registry import SCORERS
 from gengine.search import beam_search, exhaustive_search

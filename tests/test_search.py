@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gengine.runtime.arrays import best_per_group, top
+from gengine.runtime.parallel import parallel_map, threaded_map
 from gengine.search import Batch, Battery, Expansion, StepScorer, beam_search, exhaustive_search
-from gengine.search.arrays import best_per_group, top
-from gengine.search.parallel import parallel_map, threaded_map
 
 
 @dataclass(frozen=True)

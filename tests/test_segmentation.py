@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 import gengine
 from gengine import segmentation
-from gengine.lm import files
 from gengine.lm.chinese.lattice import find_stretches
 from gengine.lm.chinese.model import load_model
 from gengine.lm.chinese.symbols import symbols_of
+from gengine.runtime import files
 from gengine.search import beam_search, exhaustive_search
 from gengine.segmentation import Segmenter, Tokenizer, segmenter
 from gengine.segmentation.decoding import Decoder, decode

@@ -11,7 +11,7 @@ import pytest
 from scipy import sparse
 
 from gengine.lm.build import embedding
-from gengine.lm.store import Store
+from gengine.lm.pack.store import Store
 from tests.conftest import ROOT
 
 BUILD = """

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gengine
-from gengine.lm.text import document_sentences
+from gengine.lm.english.text import document_sentences
 from gengine.summarization import api
 from gengine.summarization.methods import coverage
 from gengine.summarization.training import read_examples

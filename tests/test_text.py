@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gengine.lm.numbers import number_words
-from gengine.lm.pack import english_morphology, english_pronouncer
-from gengine.lm.phonetics import is_vowel
-from gengine.lm.text import document_sentences, split_sentences, token_texts, tokenize, tokenize_sentences
+from gengine.lm.english.numbers import number_words
+from gengine.lm.english.phonetics import is_vowel
+from gengine.lm.english.text import document_sentences, split_sentences, token_texts, tokenize, tokenize_sentences
+from gengine.lm.pack.pack import english_morphology, english_pronouncer
 
 TEXTS = st.lists(st.sampled_from([*"abI.n't’ \n\r\t-!?\"1,{}é@/我", "Dr.", "e.g.", "cannot", "www."]), max_size=40).map(
     "".join

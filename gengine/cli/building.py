@@ -7,8 +7,8 @@ from gengine.cli.terminal import note, progress_bars
 from gengine.errors import InputError
 from gengine.lm.build.pipeline import build_pack
 from gengine.lm.build.recipe import Recipe, Source, load_recipe
-from gengine.lm.files import text_files
-from gengine.lm.pack import load_pack
+from gengine.lm.pack.pack import load_pack
+from gengine.runtime.files import text_files
 
 # Above this many bytes of text, only the best lines become patterns.
 _ALL_PATTERNS_BYTES, _PATTERNS = 1_000_000, 20_000

@@ -19,11 +19,11 @@ from gengine.compression.headlines import headline_writer
 from gengine.compression.lines import Shortener, shortened
 from gengine.compression.spec import CompressionSpec, load_compression_spec
 from gengine.lm.compressor.network import load_compressor
-from gengine.lm.conllu import is_conllu, read_conllu
-from gengine.lm.files import is_stored, name_of, read_batches
-from gengine.lm.pairs import read_pairs
-from gengine.lm.trees import given_trees
-from gengine.search.parallel import chunked, parallel_map
+from gengine.lm.compressor.pairs import read_pairs
+from gengine.lm.syntax.conllu import is_conllu, read_conllu
+from gengine.lm.syntax.trees import given_trees
+from gengine.runtime.files import is_stored, name_of, read_batches
+from gengine.runtime.parallel import chunked, parallel_map
 
 _COLUMNS = ("line", "rank", "text", "ok", "reason", "score", "scores", "offsets", "shortest")
 _KEYS = ("max_words", "max_chars", "ratio", "keep", "query", "count", "guards", "model", "mode")

@@ -16,8 +16,8 @@ from gengine.generation import api
 from gengine.generation.results import Line
 from gengine.generation.spec import Spec, load_spec
 from gengine.generation.spec.loading import relative_to
-from gengine.lm.files import name_of, read_lines
-from gengine.search.parallel import chunked, parallel_map
+from gengine.runtime.files import name_of, read_lines
+from gengine.runtime.parallel import chunked, parallel_map
 
 _COLUMNS = ("id", "rank", "text", "score", "scores")
 _FIELDS = ("text", "score", "scores", "raw", "pattern")

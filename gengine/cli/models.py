@@ -9,9 +9,9 @@ from typing import TypeVar
 from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.terminal import note, progress_bars
 from gengine.errors import InputError
-from gengine.lm.files import read_lines
-from gengine.lm.progress import Progress
-from gengine.lm.store import Table, check_replaceable, save_model
+from gengine.lm.pack.store import Table, check_replaceable, save_model
+from gengine.runtime.files import read_lines
+from gengine.runtime.progress import Progress
 
 T = TypeVar("T")
 

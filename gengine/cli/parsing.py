@@ -9,12 +9,12 @@ from pathlib import Path
 
 from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.models import print_figures, some, training
-from gengine.lm.conllu import Sentence, format_conllu, read_conllu
-from gengine.lm.files import read_lines
+from gengine.lm.pack.store import ENGLISH
 from gengine.lm.parser.model import load_parser, load_transition_parser
 from gengine.lm.parser.training import EPOCHS, evaluate_parser, train_parser
-from gengine.lm.store import ENGLISH
-from gengine.search.parallel import parallel_map
+from gengine.lm.syntax.conllu import Sentence, format_conllu, read_conllu
+from gengine.runtime.files import read_lines
+from gengine.runtime.parallel import parallel_map
 from gengine.settings.cells import printable
 
 _BLOCK_CHARACTERS = 1_000_000

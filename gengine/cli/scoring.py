@@ -10,9 +10,9 @@ from gengine.cli.formats import Output
 from gengine.errors import InputError
 from gengine.generation import scoring
 from gengine.generation.spec import load_spec
-from gengine.lm.files import STANDARD_INPUT, read_lines
-from gengine.lm.printed import core
-from gengine.search.parallel import chunked
+from gengine.lm.english.printed import core
+from gengine.runtime.files import STANDARD_INPUT, read_lines
+from gengine.runtime.parallel import chunked
 
 _COLUMNS = ("id", "text", "score", "violations", "scores", "raw")
 

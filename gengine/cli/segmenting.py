@@ -10,8 +10,8 @@ from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.formats import Output
 from gengine.cli.models import print_figures, some, training
 from gengine.lm.chinese.model import load_model
-from gengine.lm.files import is_stored, read_blocks, read_lines
-from gengine.search.parallel import parallel_map, threaded_map
+from gengine.runtime.files import is_stored, read_blocks, read_lines
+from gengine.runtime.parallel import parallel_map, threaded_map
 from gengine.segmentation.evaluation import evaluate_segmentation, read_segmented, training_words, unsegmented
 from gengine.segmentation.segmenter import Segmenter
 from gengine.segmentation.user_words import dictionary_entries

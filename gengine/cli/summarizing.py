@@ -7,7 +7,7 @@ from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.formats import Output
 from gengine.cli.models import some, training
 from gengine.cli.terminal import note
-from gengine.lm.files import STANDARD_INPUT, name_of, read_text, text_files
+from gengine.runtime.files import STANDARD_INPUT, name_of, read_text, text_files
 from gengine.summarization import api
 
 _COLUMNS = ("text", "file", "start", "end", "score")

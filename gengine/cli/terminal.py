@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from gengine.settings.cells import printable
 
 if TYPE_CHECKING:
-    from gengine.lm.progress import Progress
+    from gengine.runtime.progress import Progress
 
 T = TypeVar("T")
 

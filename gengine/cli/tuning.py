@@ -10,8 +10,8 @@ from gengine.cli.flags import spec_keys
 from gengine.errors import InputError
 from gengine.generation import tuning
 from gengine.generation.results import Line
-from gengine.lm.files import name_of, read_lines
-from gengine.lm.printed import core
+from gengine.lm.english.printed import core
+from gengine.runtime.files import name_of, read_lines
 
 
 def tune(arguments: Namespace) -> int:

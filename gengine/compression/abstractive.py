@@ -9,12 +9,12 @@ import numpy as np
 
 from gengine.compression.compressor import Compression, unchanged
 from gengine.errors import SpecError
-from gengine.lm.headliner import CONTEXT, STOP, Headliner, HeadlinerWeights, Sources, read_sources
-from gengine.lm.printed import characters_in
-from gengine.lm.store import Store, loaded_once
-from gengine.lm.trees import Tree
+from gengine.lm.english.printed import characters_in
+from gengine.lm.models.headliner import CONTEXT, STOP, Headliner, HeadlinerWeights, Sources, read_sources
+from gengine.lm.pack.store import Store, loaded_once
+from gengine.lm.syntax.trees import Tree
+from gengine.runtime.arrays import Bools, Floats, Ints, run_starts
 from gengine.search import Batch, Battery, Expansion, StepScorer, beam_search
-from gengine.search.arrays import Bools, Floats, Ints, run_starts
 from gengine.settings.values import UNBOUNDED, at, choice, weights_of, whole
 
 MODES = ("abstractive", "extractive", "deletion")

@@ -7,9 +7,9 @@ from gengine.compression.compressor import Compression, Compressor
 from gengine.compression.lines import MAX_CHARACTERS, Shortener, shortened
 from gengine.compression.spec import SpecLike, load_compression_spec
 from gengine.errors import Unsatisfiable
-from gengine.lm.language import check_english
-from gengine.lm.markup import plain
-from gengine.search.parallel import chunked
+from gengine.lm.english.language import check_english
+from gengine.lm.english.markup import plain
+from gengine.runtime.parallel import chunked
 
 BATCH = 400
 

@@ -15,14 +15,14 @@ from gengine.compression.printing import printed
 from gengine.compression.space import Budget, CompressionSpace, Outlook
 from gengine.compression.spec import FILLING, WEIGHTS, CompressionSpec
 from gengine.lm.compressor.network import IS_ROOT, KEPT_WITH_HEAD, load_compressor
-from gengine.lm.pack import load_pack
-from gengine.lm.printed import characters_in, folded_words
-from gengine.lm.prunings import CHARACTERS, COLUMNS, WORDS, Forest, Prunings
-from gengine.lm.trees import Tree
-from gengine.scorers.prunings import Neighbours, PruningFluency, UnitSum, WordGrid
+from gengine.lm.english.printed import characters_in, folded_words
+from gengine.lm.hypotheses.prunings import CHARACTERS, COLUMNS, WORDS, Forest, Prunings
+from gengine.lm.pack.pack import load_pack
+from gengine.lm.syntax.trees import Tree
+from gengine.runtime.arrays import Ints
+from gengine.runtime.parallel import one_blas_thread
+from gengine.scorers.compression import Neighbours, PruningFluency, UnitSum, WordGrid
 from gengine.search import Battery, Scorer, Solutions, beam_search
-from gengine.search.arrays import Ints
-from gengine.search.parallel import one_blas_thread
 from gengine.settings.values import UNBOUNDED
 
 _BEAM = 6

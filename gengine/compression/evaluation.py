@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from gengine.compression.compressor import Compression
-from gengine.lm.pairs import Pair, aligned
-from gengine.lm.printed import folded_words
-from gengine.lm.text import token_texts, tokenize
+from gengine.lm.compressor.pairs import Pair, aligned
+from gengine.lm.english.printed import folded_words
+from gengine.lm.english.text import token_texts, tokenize
 
 
 def token_f1(pair: Pair, offsets: Sequence[tuple[int, int]]) -> float:

@@ -10,14 +10,14 @@ import numpy as np
 
 from gengine.compression.abstractive import BONUSES, HeadlineSpace, write_headlines
 from gengine.errors import InputError
-from gengine.lm.headliner import CONTEXT, STOP, Headliner, HeadlinerWeights, Sources, choose_words, read_sources
-from gengine.lm.neural import import_torch
-from gengine.lm.pairs import Pair
-from gengine.lm.printed import core, fold, folded_words
-from gengine.lm.progress import Progress, silent
-from gengine.lm.trees import parse_lines
-from gengine.search.arrays import Ints
-from gengine.search.parallel import chunked
+from gengine.lm.compressor.pairs import Pair
+from gengine.lm.english.printed import core, fold, folded_words
+from gengine.lm.models.headliner import CONTEXT, STOP, Headliner, HeadlinerWeights, Sources, choose_words, read_sources
+from gengine.lm.models.transformer import import_torch
+from gengine.lm.syntax.trees import parse_lines
+from gengine.runtime.arrays import Ints
+from gengine.runtime.parallel import chunked
+from gengine.runtime.progress import Progress, silent
 from gengine.settings.values import UNBOUNDED
 
 EPOCHS = 6

@@ -12,7 +12,7 @@ from gengine.compression.headlinese import headlinese
 from gengine.compression.lines import Shortener
 from gengine.compression.spec import load_compression_spec
 from gengine.errors import SpecError
-from gengine.lm.trees import Tree
+from gengine.lm.syntax.trees import Tree
 
 USUAL_WORDS = 10
 _FILLING = 2.5

@@ -7,9 +7,9 @@ from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.lexicon import english_lexicon
 from gengine.compression.guards.syntax import Kind, Syntax
 from gengine.compression.outline import Outline
-from gengine.lm.pack import english_morphology
-from gengine.lm.tables import NO_LEXEME
-from gengine.lm.trees import NEXT_SENTENCE, Tree
+from gengine.lm.pack.pack import english_morphology
+from gengine.lm.pack.tables import NO_LEXEME
+from gengine.lm.syntax.trees import NEXT_SENTENCE, Tree
 
 _PLURAL_WORDS = frozenset("both many some most several police people staff these those".split())
 _NEED_AN_ARTICLE = frozenset("few little lot number couple bit same most other more less while way".split())

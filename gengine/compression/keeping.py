@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from gengine.lm.compressor.network import KEPT
-from gengine.lm.printed import fold, parts
-from gengine.lm.text import token_texts
-from gengine.lm.trees import Tree
-from gengine.search.arrays import Floats
+from gengine.lm.english.printed import fold, parts
+from gengine.lm.english.text import token_texts
+from gengine.lm.syntax.trees import Tree
+from gengine.runtime.arrays import Floats
 
 
 def tokens_to_keep(entries: Sequence[str], tree: Tree, odds: Floats) -> list[int]:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from gengine.compression.compressor import Compression
 from gengine.errors import InputError
-from gengine.lm.language import check_english
-from gengine.lm.markup import Plain, block_marker, dateline, plain, speaker_label
-from gengine.lm.text import Span, tokenize_sentences
-from gengine.lm.trees import Tree, parse_spans
+from gengine.lm.english.language import check_english
+from gengine.lm.english.markup import Plain, block_marker, dateline, plain, speaker_label
+from gengine.lm.english.text import Span, tokenize_sentences
+from gengine.lm.syntax.trees import Tree, parse_spans
 
 MAX_CHARACTERS = 5_000
 Shortener = Callable[[Sequence[Tree]], list[Compression]]

@@ -9,14 +9,14 @@ import numpy as np
 
 from gengine.compression.outline import Outline
 from gengine.lm.compressor.network import IS_ROOT, KEPT, KEPT_WITH_HEAD, CompressorWeights
-from gengine.lm.grammar import TAG
-from gengine.lm.pack import Pack
-from gengine.lm.printed import folded_words
-from gengine.lm.prunings import Forest
-from gengine.lm.tables import A_NAME, FIRST_RARE
-from gengine.lm.trees import Tree
-from gengine.scorers.prunings import WordGrid
-from gengine.search.arrays import Floats, Ints, expand_runs, offsets_of
+from gengine.lm.english.grammar import TAG
+from gengine.lm.english.printed import folded_words
+from gengine.lm.hypotheses.prunings import Forest
+from gengine.lm.pack.pack import Pack
+from gengine.lm.pack.tables import A_NAME, FIRST_RARE
+from gengine.lm.syntax.trees import Tree
+from gengine.runtime.arrays import Floats, Ints, expand_runs, offsets_of
+from gengine.scorers.compression import WordGrid
 
 # A word is worth keeping if its chance is above this, which is about half the F1 that the model reaches.
 _EVEN_CHANCE = 0.42

@@ -9,7 +9,7 @@ from gengine.compression.guards.clauses import Root
 from gengine.compression.guards.grammar import tie
 from gengine.compression.guards.guards import Guards
 from gengine.compression.guards.syntax import Syntax
-from gengine.lm.trees import Tree
+from gengine.lm.syntax.trees import Tree
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from gengine.compression.guards.function_words import SUBJECTS
 from gengine.compression.outline import Outline
-from gengine.lm.pack import english_pronouncer
-from gengine.lm.phonetics import is_vowel
-from gengine.lm.trees import NEXT_SENTENCE, Tree
+from gengine.lm.english.phonetics import is_vowel
+from gengine.lm.pack.pack import english_pronouncer
+from gengine.lm.syntax.trees import NEXT_SENTENCE, Tree
 
 _PAUSES = frozenset(", ; : -- - — – ... …".split())
 _SET_OFF = ("appos", "acl:relcl", "acl", "parataxis")

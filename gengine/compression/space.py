@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gengine.lm.jit import kernel
-from gengine.lm.prunings import Forest, Prunings
+from gengine.lm.hypotheses.prunings import Forest, Prunings
+from gengine.runtime.arrays import Bools, Floats, Ints, offsets_of
+from gengine.runtime.jit import kernel
 from gengine.search import Expansion
-from gengine.search.arrays import Bools, Floats, Ints, offsets_of
 
 DROP, KEEP = range(2)
 _MOST_STEPS = 200

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from gengine.lm.printed import folded_words
+from gengine.lm.english.printed import folded_words
 from gengine.settings.documents import read_settings
 from gengine.settings.values import UNBOUNDED, BadValue, at, flag, listed, number, size, text, weights_of, whole
 

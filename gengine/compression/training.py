@@ -9,11 +9,11 @@ from gengine.errors import InputError
 from gengine.lm.compressor.features import folded, graph_of
 from gengine.lm.compressor.learning import Lessons, answers_for, fresh_parameters, learn, stored
 from gengine.lm.compressor.network import QUESTIONS, CompressorWeights, Parameters
-from gengine.lm.pairs import Pair, aligned, restored_tokens
-from gengine.lm.progress import Progress, silent
-from gengine.lm.text import Span, token_texts, tokenize_sentences
-from gengine.lm.trees import parse_spans, spaced_tokens
-from gengine.search.parallel import chunked, one_blas_thread
+from gengine.lm.compressor.pairs import Pair, aligned, restored_tokens
+from gengine.lm.english.text import Span, token_texts, tokenize_sentences
+from gengine.lm.syntax.trees import parse_spans, spaced_tokens
+from gengine.runtime.parallel import chunked, one_blas_thread
+from gengine.runtime.progress import Progress, silent
 
 EPOCHS = 5
 _MOST_WORDS, _FEWEST_USES = 14_000, 5

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 from gengine.generation.spec import SpecLike, load_spec
-from gengine.lm.lexicon import Speller
-from gengine.lm.pack import load_pack
-from gengine.lm.printed import characters_in, core
-from gengine.lm.traits import MAX_WORD_CHARACTERS
+from gengine.lm.english.printed import characters_in, core
+from gengine.lm.english.traits import MAX_WORD_CHARACTERS
+from gengine.lm.pack.lexicon import Speller
+from gengine.lm.pack.pack import load_pack
 
 
 class Sizes(NamedTuple):

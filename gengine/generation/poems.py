@@ -7,17 +7,17 @@ from typing import Any
 
 from gengine.errors import NotFound, Unsatisfiable
 from gengine.generation.constraints.assembly import Surroundings
-from gengine.generation.feasibility import possible_outlines
+from gengine.generation.constraints.feasibility import possible_outlines
+from gengine.generation.constraints.wording import holds
 from gengine.generation.request import Request
 from gengine.generation.results import Line
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Required, Rhyme
 from gengine.generation.spec.template import ONE, SOME
-from gengine.generation.wording import holds
 from gengine.generation.writer import PAGE, Writer
-from gengine.lm.lexicon import Speller
-from gengine.lm.pack import load_pack
-from gengine.lm.printed import folded_words
+from gengine.lm.english.printed import folded_words
+from gengine.lm.pack.lexicon import Speller
+from gengine.lm.pack.pack import load_pack
 from gengine.scorers.registry import TextScorer
 
 _ATTEMPTS = 4

@@ -7,30 +7,30 @@ from functools import cached_property
 import numpy as np
 
 from gengine.errors import likely_mend
+from gengine.generation.brief.printing import Printer
+from gengine.generation.brief.requirements import RequirementReader
 from gengine.generation.constraints import Rules
 from gengine.generation.constraints.assembly import ALONE, Surroundings
 from gengine.generation.constraints.sequences import beats_of
-from gengine.generation.instruction import instruction
-from gengine.generation.printing import Printer
-from gengine.generation.requirements import RequirementReader
+from gengine.generation.neural.instruction import instruction
 from gengine.generation.spec import Spec
-from gengine.lm.grammar import MARKS, NAME, POS_OF
-from gengine.lm.lexicon import Lexicon, Reading, Speller
-from gengine.lm.lines import Lines
-from gengine.lm.neural import load_causal_model
-from gengine.lm.ngram import users_kenlm
-from gengine.lm.pack import Pack, load_pack
-from gengine.lm.printed import core, folded_words, parts
-from gengine.lm.recurrent import Recurrent
-from gengine.lm.tables import NAME_LEXEME
-from gengine.scorers.base import Goals, LineScorer
-from gengine.scorers.frame import SWAP_COST, likeness
-from gengine.scorers.neural import Neural
+from gengine.lm.english.grammar import MARKS, NAME, POS_OF
+from gengine.lm.english.printed import core, folded_words, parts
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.models.ngram import users_kenlm
+from gengine.lm.models.transformer import load_causal_model
+from gengine.lm.pack.lexicon import Lexicon, Reading, Speller
+from gengine.lm.pack.pack import Pack, load_pack
+from gengine.lm.pack.recurrent import Recurrent
+from gengine.lm.pack.tables import NAME_LEXEME
+from gengine.runtime.arrays import Bools, Floats, Ints, noise
+from gengine.runtime.parallel import one_blas_thread
+from gengine.scorers.generation.base import Goals, LineScorer
+from gengine.scorers.generation.frame import SWAP_COST, likeness
+from gengine.scorers.generation.neural import Neural
+from gengine.scorers.generation.text_function import TextFunction
 from gengine.scorers.registry import BUILT_IN, SCORERS, SLOW, TextScorer, choose_weights, installed_scorers
-from gengine.scorers.text_function import TextFunction
-from gengine.search.arrays import Bools, Floats, Ints, noise
 from gengine.search.battery import Battery
-from gengine.search.parallel import one_blas_thread
 from gengine.search.protocols import Scorer
 from gengine.settings.values import BadValue
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from gengine.search.arrays import Floats
+from gengine.runtime.arrays import Floats
 from gengine.search.battery import Battery
 
 

@@ -12,22 +12,22 @@ from gengine.errors import InputError
 from gengine.generation.api import Scorers
 from gengine.generation.constraints.assembly import Surroundings
 from gengine.generation.constraints.sizes import Characters, Total, WordCount
+from gengine.generation.constraints.wording import NearRepeats, holds
 from gengine.generation.constraints.words import WordRule
 from gengine.generation.poems import line_spec, rhyme_partners
 from gengine.generation.request import Request
 from gengine.generation.results import Line
 from gengine.generation.spec import Spec, SpecLike, load_spec
 from gengine.generation.spec.keys import Rhyme
-from gengine.generation.wording import NearRepeats, holds
-from gengine.lm.grammar import TAG
-from gengine.lm.lexicon import Reading, Speller
-from gengine.lm.lines import Lines, Skeletons
-from gengine.lm.pack import load_pack
-from gengine.lm.printed import core, folded_words
-from gengine.lm.roles import cues_of, find_roles
-from gengine.lm.store import ENGLISH
-from gengine.lm.traits import MAX_WORD_CHARACTERS
-from gengine.lm.word_trees import parse_words
+from gengine.lm.english.grammar import TAG
+from gengine.lm.english.printed import core, folded_words
+from gengine.lm.english.traits import MAX_WORD_CHARACTERS
+from gengine.lm.hypotheses.lines import Lines, Skeletons
+from gengine.lm.pack.lexicon import Reading, Speller
+from gengine.lm.pack.pack import load_pack
+from gengine.lm.pack.store import ENGLISH
+from gengine.lm.syntax.roles import cues_of, find_roles
+from gengine.lm.syntax.word_trees import parse_words
 from gengine.search.protocols import Constraint
 
 MAX_SCORED_WORDS = 120

@@ -9,15 +9,15 @@ from itertools import count
 
 import numpy as np
 
+from gengine.generation.constraints.wording import Exclusion, NearRepeats
 from gengine.generation.request import Request
 from gengine.generation.results import Line
-from gengine.generation.wording import Exclusion, NearRepeats
-from gengine.lm.lines import Lines, count_rows
-from gengine.lm.pack import Pack
-from gengine.lm.printed import folded_words
-from gengine.lm.tables import GAP, spelling_hashes
+from gengine.lm.english.printed import folded_words
+from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.pack.pack import Pack
+from gengine.lm.pack.tables import GAP, spelling_hashes
+from gengine.runtime.arrays import Floats, Ints, best_per_group, run_starts, top
 from gengine.scorers.registry import SLOW
-from gengine.search.arrays import Floats, Ints, best_per_group, run_starts, top
 
 _POOL = 2000
 _SHORTLIST = 2

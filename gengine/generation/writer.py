@@ -8,18 +8,18 @@ from itertools import count, islice
 import numpy as np
 
 from gengine.errors import NotFound
-from gengine.generation.feasibility import possible_outlines
+from gengine.generation.constraints.feasibility import possible_outlines
 from gengine.generation.open_text import OpenTextSearch
-from gengine.generation.pattern_space import PatternSpace, Proposer
-from gengine.generation.planning import Planner
+from gengine.generation.patterns.planning import Planner
+from gengine.generation.patterns.space import PatternSpace, Proposer
 from gengine.generation.request import Request
 from gengine.generation.results import Line
 from gengine.generation.selection import Selector
-from gengine.lm.lines import Lines
-from gengine.lm.tables import USUAL_WORDS
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.pack.tables import USUAL_WORDS
+from gengine.runtime.parallel import one_blas_thread
 from gengine.scorers.registry import BUILT_IN
 from gengine.search import beam_search
-from gengine.search.parallel import one_blas_thread
 
 DEFAULT_BEAM = 32
 PAGE = 50

@@ -6,7 +6,7 @@ from typing import Generic
 
 import numpy as np
 
-from gengine.search.arrays import Bools, Floats, Ints
+from gengine.runtime.arrays import Bools, Floats, Ints
 from gengine.search.protocols import B, Scorer, StepScorer
 
 

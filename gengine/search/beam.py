@@ -7,7 +7,7 @@ from typing import Generic
 
 import numpy as np
 
-from gengine.search.arrays import Bools, Ints, best_per_group, mix, top
+from gengine.runtime.arrays import Bools, Ints, best_per_group, mix, top
 from gengine.search.battery import Battery, Tally
 from gengine.search.protocols import B, Constraint, Space
 from gengine.search.results import Solutions, Trail

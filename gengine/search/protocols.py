@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
-from gengine.search.arrays import Array, Bools, Floats, Ints
+from gengine.runtime.arrays import Array, Bools, Floats, Ints
 
 
 @dataclass(frozen=True)

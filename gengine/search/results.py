@@ -6,7 +6,7 @@ from typing import Generic
 
 import numpy as np
 
-from gengine.search.arrays import Floats, Ints, best_per_group
+from gengine.runtime.arrays import Floats, Ints, best_per_group
 from gengine.search.battery import Battery
 from gengine.search.protocols import B
 

@@ -7,10 +7,10 @@ import numpy as np
 from gengine.lm.chinese.characters import cut_margins, tag_scores
 from gengine.lm.chinese.lattice import BEFORE, FIRST_POINT, LAST_POINT, START, Cuts, Lattice, find_stretches
 from gengine.lm.chinese.model import CHARACTER_UNIT, SCORERS, Model, Tables
-from gengine.lm.jit import kernel
-from gengine.scorers.cuts import gain
+from gengine.runtime.arrays import Array, Bools, Ints
+from gengine.runtime.jit import kernel
+from gengine.scorers.segmentation import gain
 from gengine.search import Battery, StepScorer
-from gengine.search.arrays import Array, Bools, Ints
 from gengine.segmentation.space import battery_of, best_cuts, lattice_of
 
 CERTAINTY = 3.0

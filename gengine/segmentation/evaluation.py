@@ -9,8 +9,8 @@ from gengine.errors import InputError
 from gengine.lm.chinese import lexicon
 from gengine.lm.chinese.model import Model
 from gengine.lm.chinese.symbols import symbols_of
-from gengine.lm.conllu import is_conllu, read_conllu
-from gengine.lm.files import name_of, read_lines
+from gengine.lm.syntax.conllu import is_conllu, read_conllu
+from gengine.runtime.files import name_of, read_lines
 
 _TAGGED = re.compile(r".+/[A-Za-z]\S*")
 

@@ -7,9 +7,9 @@ from gengine.lm.chinese.lattice import FIRST_POINT, START, find_stretches
 from gengine.lm.chinese.model import SIGN_CLASS, Tables
 from gengine.lm.chinese.symbols import CUT, FREE, JOIN
 from gengine.lm.chinese.words import weight_slot, word_features
-from gengine.lm.jit import kernel
-from gengine.search.arrays import Array, Bools, Ints, noise
-from gengine.search.parallel import chunked
+from gengine.runtime.arrays import Array, Bools, Ints, noise
+from gengine.runtime.jit import kernel
+from gengine.runtime.parallel import chunked
 from gengine.segmentation.space import battery_of, best_cuts, lattice_of
 
 _SMALLEST_BATCH, _LARGEST_BATCH, _BATCHES_PER_TEXT = 32, 512, 16

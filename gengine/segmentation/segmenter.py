@@ -14,12 +14,12 @@ from gengine.errors import InputError, likely_mend
 from gengine.lm.chinese.lattice import Cuts, Lattice
 from gengine.lm.chinese.model import SCORERS, load_model
 from gengine.lm.chinese.symbols import CUT, JOIN, code_points, find_addresses, text_of
-from gengine.lm.files import read_lines
-from gengine.lm.ngram import users_kenlm
-from gengine.scorers.cuts import WordFluency
+from gengine.lm.models.ngram import users_kenlm
+from gengine.runtime.arrays import Array, Ints, offsets_of
+from gengine.runtime.files import read_lines
+from gengine.runtime.parallel import chunked_by_size, threaded_map
+from gengine.scorers.segmentation import WordFluency
 from gengine.search import StepScorer, beam_search
-from gengine.search.arrays import Array, Ints, offsets_of
-from gengine.search.parallel import chunked_by_size, threaded_map
 from gengine.segmentation.decoding import CERTAINTY, Decoder
 from gengine.segmentation.space import BEAM, SegmentationSpace, lattice_of, points_of
 from gengine.segmentation.spans import listed, read_text, spaced, without_unwanted, word_spans

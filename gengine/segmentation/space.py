@@ -7,9 +7,9 @@ import numpy as np
 
 from gengine.lm.chinese.lattice import BEFORE, FIRST_POINT, LAST_POINT, START, Cuts, Lattice
 from gengine.lm.chinese.model import SCORERS, Tables
-from gengine.scorers.cuts import ModelScorer
+from gengine.runtime.arrays import Array, Bools, Ints, expand_runs
+from gengine.scorers.segmentation import ModelScorer
 from gengine.search import Battery, Expansion, Solutions, StepScorer, beam_search
-from gengine.search.arrays import Array, Bools, Ints, expand_runs
 
 GO_ON, END_WORD = range(2)
 BEAM = 16

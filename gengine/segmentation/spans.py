@@ -4,8 +4,8 @@ import numpy as np
 
 from gengine.lm.chinese.model import Tables
 from gengine.lm.chinese.symbols import EDGE, GLUE, find_bonds, to_symbols
-from gengine.lm.jit import kernel
-from gengine.search.arrays import Array, Bools, Ints
+from gengine.runtime.arrays import Array, Bools, Ints
+from gengine.runtime.jit import kernel
 from gengine.segmentation.decoding import decode
 from gengine.segmentation.standards import join_everyday
 from gengine.segmentation.user_words import UNWANTED, bind_user_words, longest_match

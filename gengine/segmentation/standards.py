@@ -5,8 +5,8 @@ import numpy as np
 from gengine.lm.chinese.lexicon import FREQUENCY_STEP, GOES_ON, TAG_NAMES, extended, facts_of, frequency_of, tag_of
 from gengine.lm.chinese.symbols import CUT, SMALL_NUMBER, YEAR, code_points
 from gengine.lm.chinese.words import dictionary_score
-from gengine.lm.jit import inlined, kernel
-from gengine.search.arrays import Array, Bools
+from gengine.runtime.arrays import Array, Bools
+from gengine.runtime.jit import inlined, kernel
 
 STANDARDS = ("everyday", "ud")
 _DATE_SIGNS, _RULES = "年月日时", "—…"

@@ -12,7 +12,7 @@ import numpy as np
 from gengine.errors import InputError
 from gengine.lm.chinese import lexicon
 from gengine.lm.chinese.symbols import symbols_of
-from gengine.lm.files import read_lines
+from gengine.runtime.files import read_lines
 from gengine.segmentation.segmenter import PathName, Segmenter
 from gengine.segmentation.user_words import dictionary_entries
 

@@ -14,8 +14,8 @@ from gengine.lm.chinese.crf import CharacterTrainer
 from gengine.lm.chinese.examples import Examples, with_uses
 from gengine.lm.chinese.model import SCORERS, Model, Script, SegmenterWeights
 from gengine.lm.chinese.symbols import CUT, FREE, JOIN
-from gengine.lm.progress import Progress, silent
-from gengine.search.arrays import Array, Bools
+from gengine.runtime.arrays import Array, Bools
+from gengine.runtime.progress import Progress, silent
 from gengine.segmentation.decoding import Decoder
 from gengine.segmentation.perceptron import WordTrainer, cuts_by_words
 

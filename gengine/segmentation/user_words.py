@@ -9,8 +9,8 @@ import numpy as np
 from gengine.errors import InputError
 from gengine.lm.chinese.lexicon import GOES_ON, all_matches, extended, facts_of, insert, new_table
 from gengine.lm.chinese.symbols import CUT, EDGE, FIRST_CHARACTER, GLUE, JOIN, LOOSE_GLUE, code_points
-from gengine.lm.jit import inlined, kernel
-from gengine.search.arrays import Array, offsets_of
+from gengine.runtime.arrays import Array, offsets_of
+from gengine.runtime.jit import inlined, kernel
 
 MAX_WORD_CHARACTERS = 200
 WANTED, UNWANTED = 2, 4

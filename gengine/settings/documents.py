@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gengine.errors import SpecError
-from gengine.lm.files import name_of, read_lines
+from gengine.runtime.files import name_of, read_lines
 from gengine.settings.values import BadValue, record, shown
 from gengine.settings.yaml_reader import Document
 

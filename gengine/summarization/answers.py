@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gengine.search.arrays import Bools, Floats, unit
+from gengine.runtime.arrays import Bools, Floats, unit
 from gengine.summarization.documents import Documents
 
 # Two words count for nothing at the first cosine, and for nearly the same word at the second.

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from gengine.errors import InputError, PackError, SpecError, Unsatisfiable
-from gengine.lm.extractor import load_extractor, load_roles, shipped_roles
-from gengine.lm.language import check_english
-from gengine.lm.store import PACKS
-from gengine.search.arrays import Bools, Floats
-from gengine.search.parallel import one_blas_thread
+from gengine.lm.english.language import check_english
+from gengine.lm.models.extractor import load_extractor, load_roles, shipped_roles
+from gengine.lm.pack.store import PACKS
+from gengine.runtime.arrays import Bools, Floats
+from gengine.runtime.parallel import one_blas_thread
 from gengine.settings.values import UNBOUNDED, at, choice, text, weights_of, whole
 from gengine.summarization.documents import MAX_SENTENCE_CHARACTERS, Documents, Language
 from gengine.summarization.english import English

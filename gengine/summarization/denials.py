@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gengine.lm.grammar import TAG
+from gengine.lm.english.grammar import TAG
 from gengine.summarization.passages import Passage
 
 _POINTING = frozenset("this that these those it it's that's none neither nothing all both".split())

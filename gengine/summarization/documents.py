@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gengine.search.arrays import Array, Bools, Floats, Ints, expand_runs, offsets_of
+from gengine.runtime.arrays import Array, Bools, Floats, Ints, expand_runs, offsets_of
 
 # A longer run is not prose, and could be neither parsed quickly nor read.
 MAX_SENTENCE_CHARACTERS = 5_000

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import numpy as np
 from Stemmer import Stemmer
 
-from gengine.lm.pack import load_pack
+from gengine.lm.pack.pack import load_pack
 from gengine.summarization.documents import Cuttable, Sentence, Vocabulary
 from gengine.summarization.english_cuts import CONNECTIVES, WORD, cuttable
 from gengine.summarization.parts import content_of

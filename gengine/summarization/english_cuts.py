@@ -11,10 +11,10 @@ from gengine.compression.measures import Measures
 from gengine.compression.outline import Outline, outline_of
 from gengine.compression.printing import printed
 from gengine.lm.compressor.network import KEPT_WITH_HEAD, load_compressor
-from gengine.lm.pack import load_pack
-from gengine.lm.prunings import ARCS, CHARACTERS, WORDS
-from gengine.lm.trees import parse_lines
-from gengine.search.arrays import Bools, Floats, Ints
+from gengine.lm.hypotheses.prunings import ARCS, CHARACTERS, WORDS
+from gengine.lm.pack.pack import load_pack
+from gengine.lm.syntax.trees import parse_lines
+from gengine.runtime.arrays import Bools, Floats, Ints
 
 WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 CONNECTIVES = frozenset(

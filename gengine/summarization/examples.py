@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gengine.errors import InputError
-from gengine.lm.pairs import json_rows
+from gengine.lm.compressor.pairs import json_rows
 
 
 class Example(NamedTuple):

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gengine.lm.extractor import ExtractorWeights, hashed
-from gengine.search.arrays import Array, Floats, Ints, run_starts, unit
+from gengine.lm.models.extractor import ExtractorWeights, hashed
+from gengine.runtime.arrays import Array, Floats, Ints, run_starts, unit
 from gengine.summarization.documents import Documents
 
 # A query bears on the sentences round those that name it. These are the reaches, in words.

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from gengine.errors import PackError
-from gengine.lm.extractor import hashed
-from gengine.lm.printed import characters_in
-from gengine.search.arrays import Bools, Floats, Ints
+from gengine.lm.english.printed import characters_in
+from gengine.lm.models.extractor import hashed
+from gengine.runtime.arrays import Bools, Floats, Ints
 from gengine.summarization.documents import Sentence, Vocabulary
 
 # An address may hold a question mark, and a full-width stop may be a decimal point or follow an initial.

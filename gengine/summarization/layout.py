@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gengine.lm.markup import block_marker, speaker_label
+from gengine.lm.english.markup import block_marker, speaker_label
 from gengine.summarization.english_words import WORD, ends_a_sentence, is_a_name, tag_of
 
 _LINE = re.compile(r"[^\r\n]*+\r?\n?")

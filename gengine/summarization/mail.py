@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from gengine.lm.markup import block_marker, speaker_label
+from gengine.lm.english.markup import block_marker, speaker_label
 from gengine.summarization.english_words import WORD, ends_a_sentence, is_a_name
 
 # The fields that mail programs show, and those of a memo.

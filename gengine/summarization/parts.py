@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gengine.lm.markup import dateline, plain, speaker_label
-from gengine.lm.text import Span, document_sentences
+from gengine.lm.english.markup import dateline, plain, speaker_label
+from gengine.lm.english.text import Span, document_sentences
 from gengine.summarization.documents import Sentence
 from gengine.summarization.english_words import TOKEN, ends_a_sentence, is_a_name, tag_of
 from gengine.summarization.layout import Block, blocks_of

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from gengine.lm.extractor import hashed
-from gengine.lm.grammar import FUNCTION, POS_OF, TAG, TAGS, VERB
-from gengine.lm.pack import load_pack
-from gengine.lm.printed import fold
-from gengine.search.arrays import Floats, Ints, expand_runs, offsets_of, unit
+from gengine.lm.english.grammar import FUNCTION, POS_OF, TAG, TAGS, VERB
+from gengine.lm.english.printed import fold
+from gengine.lm.models.extractor import hashed
+from gengine.lm.pack.pack import load_pack
+from gengine.runtime.arrays import Floats, Ints, expand_runs, offsets_of, unit
 from gengine.summarization.documents import Sentence
 from gengine.summarization.english_words import TOKEN, ends_a_sentence, number_of
 

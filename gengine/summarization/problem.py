@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gengine.lm.extractor import ExtractorWeights, RoleWeights
-from gengine.scorers.summaries import Coverage, Occurrences, Redundancy, Selections, UnitTotal
+from gengine.lm.models.extractor import ExtractorWeights, RoleWeights
+from gengine.runtime.arrays import Bools, Floats, Ints, expand_runs, offsets_of, top
+from gengine.scorers.summarization import Coverage, Occurrences, Redundancy, Selections, UnitTotal
 from gengine.search import Battery, Scorer
-from gengine.search.arrays import Bools, Floats, Ints, expand_runs, offsets_of, top
 from gengine.summarization import units
 from gengine.summarization.answers import Answers
 from gengine.summarization.documents import Cuttable, Documents

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gengine.errors import Unsatisfiable
-from gengine.search.arrays import Bools
+from gengine.runtime.arrays import Bools
 from gengine.summarization.problem import Problem
 from gengine.summarization.units import size_of
 

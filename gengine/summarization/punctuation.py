@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from gengine.search.arrays import Ints
+from gengine.runtime.arrays import Ints
 
 # A mark after a digit may mean inches, and one between spaces could be either.
 _QUOTE = re.compile(r'(?P<opening>“|(?<![^\s(])"(?=\S))|(?P<closing>”|(?<=[^\s\d])")')

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from gengine.lm.extractor import (
+from gengine.lm.models.extractor import (
     BOILERPLATE,
     CORRECTION,
     HASHED,
@@ -17,7 +17,7 @@ from gengine.lm.extractor import (
     RoleWeights,
     shipped_roles,
 )
-from gengine.search.arrays import Array, Bools, Floats, Ints, offsets_of
+from gengine.runtime.arrays import Array, Bools, Floats, Ints, offsets_of
 from gengine.summarization.documents import Sentence
 from gengine.summarization.examples import Example
 from gengine.summarization.passages import LONGEST_PASSAGE, Passage

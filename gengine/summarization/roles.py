@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gengine.lm.extractor import BOILERPLATE, CORRECTION, IN_CONTEXT, MAIN, OVERTURNED, SUMMARISED, RoleWeights
-from gengine.search.arrays import Floats
+from gengine.lm.models.extractor import BOILERPLATE, CORRECTION, IN_CONTEXT, MAIN, OVERTURNED, SUMMARISED, RoleWeights
+from gengine.runtime.arrays import Floats
 from gengine.summarization.denials import denials_in
 from gengine.summarization.documents import Documents
 from gengine.summarization.passages import LONGEST_PASSAGE, Passage

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gengine.search.arrays import Floats, Ints, top
+from gengine.runtime.arrays import Floats, Ints, top
 from gengine.summarization.documents import Documents
 
 # The shortlist holds this many times the budget, and at least so many sentences.

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from gengine.errors import InputError
-from gengine.lm.extractor import HASHED, ExtractorWeights, RoleWeights
-from gengine.lm.progress import Progress, silent
-from gengine.search.arrays import Array, Bools, Floats, offsets_of, top
+from gengine.lm.models.extractor import HASHED, ExtractorWeights, RoleWeights
+from gengine.runtime.arrays import Array, Bools, Floats, offsets_of, top
+from gengine.runtime.progress import Progress, silent
 from gengine.summarization.api import language_of
 from gengine.summarization.documents import Documents, Language
 from gengine.summarization.examples import Example, read_examples

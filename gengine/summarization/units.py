@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gengine.lm.printed import characters_in, folded_words
-from gengine.search.arrays import Bools, Floats, Ints
+from gengine.lm.english.printed import characters_in, folded_words
+from gengine.runtime.arrays import Bools, Floats, Ints
 from gengine.summarization.documents import Cuttable, Language, Sentence
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gengine.compression.guards.lexicon import english_lexicon
-from gengine.lm.grammar import POS_OF, TAGS, VERB
+from gengine.lm.english.grammar import POS_OF, TAGS, VERB
 from gengine.summarization.passages import Passage
 
 _CLAIM = re.compile(r"(?:the )?(?:myth|claim|rumou?r)(?: #?\d+)?:", re.IGNORECASE)

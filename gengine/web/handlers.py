@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 
 import gengine
-from gengine.lm.pack import load_pack
-from gengine.lm.tables import COLORS, EMOTIONS
+from gengine.lm.pack.pack import load_pack
+from gengine.lm.pack.tables import COLORS, EMOTIONS
 from gengine.scorers.registry import SOUNDS
 from gengine.settings.cells import cell
 from gengine.settings.values import BadValue, at, flag, number, pairs, record, whole

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from gengine.lm.build.embedding import directions, rounded
-from gengine.lm.files import read_lines
-from gengine.lm.morphology import Morphology
-from gengine.lm.tables import COLORS, EMOTIONS, Associations, Lexemes, Vectors
-from gengine.search.arrays import Array, Floats
+from gengine.lm.english.morphology import Morphology
+from gengine.lm.pack.tables import COLORS, EMOTIONS, Associations, Lexemes, Vectors
+from gengine.runtime.arrays import Array, Floats
+from gengine.runtime.files import read_lines
 
 Seeds = dict[str, Floats]
 """For each lemma, its strength from 0 to 1 in every class."""

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL, SYMBOL_BITS, Automaton
 from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.patterns import whole_sentences
 from gengine.lm.build.plain_syntax import misleading_words
 from gengine.lm.build.vocabulary import Vocabulary
-from gengine.lm.grammar import COMMA, ENDS_SENTENCE, NAME, POS_OF, PREPOSITIONS, QUESTION, TAG
-from gengine.lm.jit import kernel
-from gengine.lm.roles import Forest
-from gengine.search.arrays import Array, Bools, Ints, best_per_group, mix, run_starts
+from gengine.lm.english.grammar import COMMA, ENDS_SENTENCE, NAME, POS_OF, PREPOSITIONS, QUESTION, TAG
+from gengine.lm.pack.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL, SYMBOL_BITS, Automaton
+from gengine.lm.syntax.roles import Dependencies
+from gengine.runtime.arrays import Array, Bools, Ints, best_per_group, mix, run_starts
+from gengine.runtime.jit import kernel
 
 _MAX_DEPTH = 4
 _MAX_STATES = 1 << 32 - SYMBOL_BITS
@@ -30,7 +30,7 @@ def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
     words, tag = corpus.words, corpus.tag
     inner_marks = corpus.per_line(corpus.mark > COMMA)
     sound = whole_sentences(corpus, words.proposable[corpus.word] | (POS_OF[tag] == NAME)) & (inner_marks == 1)
-    tree = Forest(corpus.head, corpus.dependency)
+    tree = Dependencies(corpus.head, corpus.dependency)
     asks = (corpus.mark[corpus.starts[1:] - 1] == QUESTION)[corpus.line]
     is_content = (vocabulary.content[words.lexeme] | (POS_OF[words.tag] == NAME))[corpus.word]
     sound &= corpus.per_line(misleading_words(corpus, tree, is_content, asks)) == 0
@@ -88,7 +88,7 @@ def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
     )
 
 
-def _signals(corpus: Corpus, tree: Forest, joined_subjects: Ints) -> tuple[Array, Array]:
+def _signals(corpus: Corpus, tree: Dependencies, joined_subjects: Ints) -> tuple[Array, Array]:
     texts = [text.lower() for text in corpus.words.text]
 
     spelled = corpus.spelled

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gengine.lm.build.recipe import Lexicon, Recipe, Source, Treebank
-from gengine.lm.store import CARD
+from gengine.lm.pack.store import CARD
 
 _INHERITED = """
 Parsed with the English pack's models. Pronunciations, word associations and the list of blocked words also derive

@@ -8,10 +8,10 @@ import numpy as np
 
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.shards import Shard
-from gengine.lm.grammar import DEP, ENDS_SENTENCE, NAME, POS_OF, STOP, TAG
-from gengine.lm.printed import fold
-from gengine.lm.roles import Roles, cues_of, find_roles
-from gengine.lm.tables import (
+from gengine.lm.english.grammar import DEP, ENDS_SENTENCE, NAME, POS_OF, STOP, TAG
+from gengine.lm.english.printed import fold
+from gengine.lm.english.traits import spelling_of
+from gengine.lm.pack.tables import (
     A_NAME,
     A_NAMES,
     A_TITLE,
@@ -24,9 +24,9 @@ from gengine.lm.tables import (
     Words,
     spelling_hashes,
 )
-from gengine.lm.traits import spelling_of
-from gengine.lm.word_trees import WordTrees
-from gengine.search.arrays import Array, Bools, Ints, expand_runs, offsets_of
+from gengine.lm.syntax.roles import Roles, cues_of, find_roles
+from gengine.lm.syntax.word_trees import WordTrees
+from gengine.runtime.arrays import Array, Bools, Ints, expand_runs, offsets_of
 
 
 @dataclass(frozen=True)

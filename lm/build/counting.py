@@ -11,12 +11,12 @@ from gengine.lm.build.corpus import corpus_of, token_stream
 from gengine.lm.build.kneser_ney import Counts, count_ngrams
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.shards import Shard
-from gengine.lm.operators import context_key
-from gengine.lm.progress import Progress
-from gengine.lm.tables import START, KnownLines, Words
-from gengine.lm.word_trees import WordTrees
-from gengine.search.arrays import Array, run_starts
-from gengine.search.parallel import Jobs, parallel_map
+from gengine.lm.pack.operators import context_key
+from gengine.lm.pack.tables import START, KnownLines, Words
+from gengine.lm.syntax.word_trees import WordTrees
+from gengine.runtime.arrays import Array, run_starts
+from gengine.runtime.parallel import Jobs, parallel_map
+from gengine.runtime.progress import Progress
 
 ORDER = 4
 _SHORTEST_COPY, _BITS_PER_LINE = 5, 9

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from gengine.search.arrays import Array, Floats, Ints
+from gengine.runtime.arrays import Array, Floats, Ints
 
 _CONTEXT_SMOOTHING = 0.75
 _KMEANS_ROUNDS = 12

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gengine.search.arrays import Array, Bools, Floats, Ints, find_sorted, run_starts
+from gengine.runtime.arrays import Array, Bools, Floats, Ints, find_sorted, run_starts
 
 Counts = tuple[Array, Array]
 """Sorted keys, and how often each was seen."""

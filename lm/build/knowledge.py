@@ -12,17 +12,17 @@ from gengine.lm.build.silver import silver_trees
 from gengine.lm.build.sources import read_bank, read_source, tagged_sentences
 from gengine.lm.build.word_classes import induce_word_classes
 from gengine.lm.build.wordnet import WordNet
-from gengine.lm.conllu import read_conllu
-from gengine.lm.files import read_lines
-from gengine.lm.morphology import Morphology
-from gengine.lm.pairs import read_pairs
+from gengine.lm.compressor.pairs import read_pairs
+from gengine.lm.english.morphology import Morphology
+from gengine.lm.english.phonetics import Pronouncer
+from gengine.lm.pack.store import ENGLISH, Store
+from gengine.lm.pack.tables import Associations, Lexemes, Words
 from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.model import TransitionParser
 from gengine.lm.parser.training import train_parser
-from gengine.lm.phonetics import Pronouncer
-from gengine.lm.progress import Progress
-from gengine.lm.store import ENGLISH, Store
-from gengine.lm.tables import Associations, Lexemes, Words
+from gengine.lm.syntax.conllu import read_conllu
+from gengine.runtime.files import read_lines
+from gengine.runtime.progress import Progress
 
 _LEXICONS = (
     "cmudict", "wordnet_entries", "wordnet_synsets", "goemotions", "vader", "afinn", "coda", "xkcd", "offensive",

@@ -7,7 +7,7 @@ from pathlib import Path
 from gengine.errors import PackError
 from gengine.lm.build.counting import ORDER, CorpusCounts
 from gengine.lm.build.kneser_ney import estimate, write_arpa
-from gengine.lm.tables import ARPA, START, TRIE, Words
+from gengine.lm.pack.tables import ARPA, START, TRIE, Words
 
 # Pruning for each size of corpus, in words: n-grams seen fewer times than this are dropped.
 _MIN_COUNTS = ((10_000_000, (1, 2, 3, 5)), (500_000, (1, 1, 2, 2)), (0, (1, 1, 1, 1)))

@@ -4,9 +4,9 @@ import numpy as np
 
 from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.vocabulary import Vocabulary
-from gengine.lm.grammar import USAGE_COUNT
-from gengine.lm.tables import Lexemes
-from gengine.search.arrays import Array
+from gengine.lm.english.grammar import USAGE_COUNT
+from gengine.lm.pack.tables import Lexemes
+from gengine.runtime.arrays import Array
 
 # A lexeme's usages start from this many observations of its part of speech's.
 _PRIOR_USES = 6

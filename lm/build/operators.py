@@ -5,11 +5,11 @@ import numpy as np
 from gengine.lm.build.embedding import cluster, directions
 from gengine.lm.build.kneser_ney import Counts
 from gengine.lm.build.vocabulary import Vocabulary
-from gengine.lm.grammar import ADJECTIVE, ADVERB, NAME, NOUN, VERB
-from gengine.lm.operators import AS_CHILD, AS_HEAD, FIRST_CLASS, Operators, context_key
-from gengine.lm.sparse import SparseRows
-from gengine.lm.tables import Vectors
-from gengine.search.arrays import Array, Floats, Ints
+from gengine.lm.english.grammar import ADJECTIVE, ADVERB, NAME, NOUN, VERB
+from gengine.lm.pack.operators import AS_CHILD, AS_HEAD, FIRST_CLASS, Operators, context_key
+from gengine.lm.pack.sparse import SparseRows
+from gengine.lm.pack.tables import Vectors
+from gengine.runtime.arrays import Array, Floats, Ints
 
 _CLASS_COUNTS = {NOUN: 500, VERB: 250, ADJECTIVE: 200, ADVERB: 30}
 # In a corpus of more arcs than this, one sighting is as likely a parser's mistake as a fact.

@@ -5,9 +5,9 @@ import numpy as np
 from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.vocabulary import Vocabulary
-from gengine.lm.grammar import COMMA, DEP, ENDS_SENTENCE, STOP, TAG
-from gengine.lm.tables import A_NAME, A_NAMES, RESERVED, USUAL_WORDS, Patterns
-from gengine.search.arrays import Array, Bools, Ints, best_per_group, expand_runs, mix, noise, offsets_of, top
+from gengine.lm.english.grammar import COMMA, DEP, ENDS_SENTENCE, STOP, TAG
+from gengine.lm.pack.tables import A_NAME, A_NAMES, RESERVED, USUAL_WORDS, Patterns
+from gengine.runtime.arrays import Array, Bools, Ints, best_per_group, expand_runs, mix, noise, offsets_of, top
 
 MIN_WORDS, MAX_WORDS = 2, 40
 _LINES_PER_SKELETON = 3

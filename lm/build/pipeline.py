@@ -23,13 +23,13 @@ from gengine.lm.build.shards import Shard, parse_sources, sample_of
 from gengine.lm.build.successors import build_successors
 from gengine.lm.build.vectors import build_vectors
 from gengine.lm.build.vocabulary import Vocabulary, choose_vocabulary
-from gengine.lm.morphology import Morphology
+from gengine.lm.english.morphology import Morphology
+from gengine.lm.english.phonetics import Pronouncer
+from gengine.lm.pack.store import ENGLISH, MANIFEST, Store, Table, check_replaceable, checksum, new_store, save_table
+from gengine.lm.pack.tables import KnownLines, Lexemes, Patterns, Vectors, Words
 from gengine.lm.parser.attributes import WordClasses
-from gengine.lm.phonetics import Pronouncer
-from gengine.lm.progress import Progress, silent
-from gengine.lm.store import ENGLISH, MANIFEST, Store, Table, check_replaceable, checksum, new_store, save_table
-from gengine.lm.tables import KnownLines, Lexemes, Patterns, Vectors, Words
-from gengine.search.parallel import Jobs
+from gengine.runtime.parallel import Jobs
+from gengine.runtime.progress import Progress, silent
 
 
 def build_pack(

@@ -3,14 +3,14 @@
 import numpy as np
 
 from gengine.lm.build.corpus import Corpus
-from gengine.lm.grammar import NAME, NOUN, POS_OF, TAG, VERB
-from gengine.lm.roles import Forest
-from gengine.search.arrays import Bools
+from gengine.lm.english.grammar import NAME, NOUN, POS_OF, TAG, VERB
+from gengine.lm.syntax.roles import Dependencies
+from gengine.runtime.arrays import Bools
 
 _SUBORDINATORS = "that if because as while although though since until before after unless whether so once".split()
 
 
-def misleading_words(corpus: Corpus, tree: Forest, content: Bools, asks: Bools) -> Bools:
+def misleading_words(corpus: Corpus, tree: Dependencies, content: Bools, asks: Bools) -> Bools:
     """Words that break agreement, or stand in a construction that no function word announces.
 
     Most of the first are the parser's mistakes. With the second, almost any string of words has some parse.

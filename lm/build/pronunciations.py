@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gengine.lm.files import read_lines
-from gengine.lm.jit import kernel
-from gengine.lm.phonetics import PHONES, Pronouncer, encode, window_keys
-from gengine.search.arrays import Array, Ints, best_per_group, offsets_of
+from gengine.lm.english.phonetics import PHONES, Pronouncer, encode, window_keys
+from gengine.runtime.arrays import Array, Ints, best_per_group, offsets_of
+from gengine.runtime.files import read_lines
+from gengine.runtime.jit import kernel
 
 _ALIGNMENT_ROUNDS = 6
 _BASE = len(PHONES) + 1

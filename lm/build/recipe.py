@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gengine.errors import InputError
-from gengine.lm.files import read_lines
+from gengine.runtime.files import read_lines
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import numpy as np
 
 from gengine.lm.build.corpus import Corpus, corpus_tokens
 from gengine.lm.build.recipe import Source
-from gengine.lm.grammar import ENDS_SENTENCE, MARKS, TAGS
-from gengine.lm.neural import import_torch
-from gengine.lm.progress import Progress
-from gengine.lm.recurrent import Recurrent, word_features
-from gengine.lm.tables import RESERVED, Vectors
-from gengine.search.arrays import Array, Ints, unit
+from gengine.lm.english.grammar import ENDS_SENTENCE, MARKS, TAGS
+from gengine.lm.models.transformer import import_torch
+from gengine.lm.pack.recurrent import Recurrent, word_features
+from gengine.lm.pack.tables import RESERVED, Vectors
+from gengine.runtime.arrays import Array, Ints, unit
+from gengine.runtime.progress import Progress
 
 _EMBEDDING, _STATE, _MARK_VIEW = 160, 512, 48
 _OWN_WORDS = 9_000

@@ -14,8 +14,8 @@ from gengine.lm.build.embedding import cluster
 from gengine.lm.chinese import lexicon, symbols
 from gengine.lm.chinese.characters import CLASSES
 from gengine.lm.chinese.model import NUMERAL_CLASS, SIGN_CLASS, Script
-from gengine.lm.files import read_lines
-from gengine.search.arrays import Array, Ints, expand_runs, run_starts, unit
+from gengine.runtime.arrays import Array, Ints, expand_runs, run_starts, unit
+from gengine.runtime.files import read_lines
 
 _CODE_POINTS = 0x110000
 _ROOM_FOR_TRAINING = 90_000

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from gengine.errors import InputError
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.sources import Line, read_source
+from gengine.lm.pack.store import ENGLISH, MANIFEST, Store, checksum, save_model
 from gengine.lm.parser.model import load_transition_parser
-from gengine.lm.progress import Progress
-from gengine.lm.store import ENGLISH, MANIFEST, Store, checksum, save_model
-from gengine.lm.word_trees import WordTrees, parse_words
-from gengine.search.parallel import Jobs, chunked_by_size, parallel_map
+from gengine.lm.syntax.word_trees import WordTrees, parse_words
+from gengine.runtime.parallel import Jobs, chunked_by_size, parallel_map
+from gengine.runtime.progress import Progress
 
 _CHARACTERS_PER_SHARD = 1_500_000
 

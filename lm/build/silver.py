@@ -9,15 +9,15 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from gengine.lm.conllu import Sentence, Token
-from gengine.lm.pairs import Pair, restored_tokens
+from gengine.lm.compressor.pairs import Pair, restored_tokens
 from gengine.lm.parser.attributes import Attributes
 from gengine.lm.parser.augment import projective_heads
 from gengine.lm.parser.labeller import name_arcs
 from gengine.lm.parser.linear import fit
 from gengine.lm.parser.model import NO_GOLD
 from gengine.lm.parser.transitions import find_heads
-from gengine.search.arrays import Array, offsets_of
+from gengine.lm.syntax.conllu import Sentence, Token
+from gengine.runtime.arrays import Array, offsets_of
 
 # Each role, by its names in Stanford's scheme and in Universal Dependencies.
 _ROLES = {

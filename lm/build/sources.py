@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gengine.errors import InputError
 from gengine.lm.build.recipe import Source
-from gengine.lm.conllu import UNKNOWN, Sentence, Token, read_conllu, text_of
-from gengine.lm.files import read_blocks, read_lines
-from gengine.lm.printed import core
-from gengine.lm.text import split_sentences, token_texts
+from gengine.lm.english.printed import core
+from gengine.lm.english.text import split_sentences, token_texts
+from gengine.lm.syntax.conllu import UNKNOWN, Sentence, Token, read_conllu, text_of
+from gengine.runtime.files import read_blocks, read_lines
 
 if TYPE_CHECKING:
     from markdown_it.token import Token as Markup

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gengine.lm.automaton import Successors
 from gengine.lm.build.corpus import Corpus, corpus_tokens
-from gengine.lm.grammar import ENDS_SENTENCE
-from gengine.lm.tables import MARK_WORDS, START
-from gengine.search.arrays import best_per_group, run_starts
+from gengine.lm.english.grammar import ENDS_SENTENCE
+from gengine.lm.pack.automaton import Successors
+from gengine.lm.pack.tables import MARK_WORDS, START
+from gengine.runtime.arrays import best_per_group, run_starts
 
 # How many words to keep after a context of each size.
 _SUCCESSORS = {1: 500, 2: 14}

@@ -11,12 +11,12 @@ from gengine.errors import InputError
 from gengine.lm.build.corpus import Corpus
 from gengine.lm.build.embedding import count_pairs, embed, principal_axes, to_bytes
 from gengine.lm.build.vocabulary import Vocabulary
-from gengine.lm.grammar import FUNCTION, NAME
-from gengine.lm.morphology import Morphology
-from gengine.lm.operators import AS_CHILD, AS_HEAD, context_key
-from gengine.lm.tables import Vectors
-from gengine.search.arrays import Floats, unit
-from gengine.search.parallel import chunked
+from gengine.lm.english.grammar import FUNCTION, NAME
+from gengine.lm.english.morphology import Morphology
+from gengine.lm.pack.operators import AS_CHILD, AS_HEAD, context_key
+from gengine.lm.pack.tables import Vectors
+from gengine.runtime.arrays import Floats, unit
+from gengine.runtime.parallel import chunked
 
 TOPIC_DIMENSIONS, ROLE_DIMENSIONS = 128, 40
 _COUNTED_DIMENSIONS = 200

@@ -9,14 +9,14 @@ import numpy as np
 
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.shards import Shard
-from gengine.lm.grammar import FUNCTION, NAME, PARTS_OF_SPEECH, POS_OF, STRUCTURAL, TAG, TAGS
-from gengine.lm.morphology import Morphology
-from gengine.lm.operators import FIRST_CLASS
-from gengine.lm.phonetics import Pronouncer
-from gengine.lm.printed import fold, parts
-from gengine.lm.tables import A_NAME, A_NAMES, FIRST_RARE, NAME_LEXEME, RESERVED, Words
-from gengine.lm.traits import TRAITS, describe
-from gengine.search.arrays import Array, Bools
+from gengine.lm.english.grammar import FUNCTION, NAME, PARTS_OF_SPEECH, POS_OF, STRUCTURAL, TAG, TAGS
+from gengine.lm.english.morphology import Morphology
+from gengine.lm.english.phonetics import Pronouncer
+from gengine.lm.english.printed import fold, parts
+from gengine.lm.english.traits import TRAITS, describe
+from gengine.lm.pack.operators import FIRST_CLASS
+from gengine.lm.pack.tables import A_NAME, A_NAMES, FIRST_RARE, NAME_LEXEME, RESERVED, Words
+from gengine.runtime.arrays import Array, Bools
 
 MAX_WORDS = FIRST_CLASS - 1
 """So that words, lexemes and word classes all fit in 16 bits."""

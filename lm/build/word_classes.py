@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from gengine.lm.build.embedding import cluster, count_pairs, embed
+from gengine.lm.english.text import token_texts
 from gengine.lm.parser.attributes import WordClasses, normalize
-from gengine.lm.text import token_texts
 
 _MAX_WORDS, _MIN_COUNT = 70_000, 5
 _NEIGHBOURS = {-2: 1_000, -1: 6_000, 1: 6_000, 2: 1_000}

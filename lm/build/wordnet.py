@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from gengine.lm.conllu import UNKNOWN, Token
-from gengine.lm.files import read_lines
-from gengine.lm.morphology import INFLECTIONS, POS_OF_TAG, Morphology, regular_form
+from gengine.lm.english.morphology import INFLECTIONS, POS_OF_TAG, Morphology, regular_form
+from gengine.lm.syntax.conllu import UNKNOWN, Token
+from gengine.runtime.files import read_lines
 
 _POS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 _PLAIN_WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")

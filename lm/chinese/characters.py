@@ -11,8 +11,8 @@ import numpy as np
 from gengine.lm.chinese import lexicon
 from gengine.lm.chinese.lexicon import USE_SHIFT, facts_at, find_matches, frequency_of, pair_key, slot_of, tag_of
 from gengine.lm.chinese.symbols import CUT, EDGE, JOIN
-from gengine.lm.jit import inlined, kernel
-from gengine.search.arrays import Array
+from gengine.runtime.arrays import Array
+from gengine.runtime.jit import inlined, kernel
 
 INSIDE, END, BEGIN, ALONE = range(4)
 """Twice whether there is a cut before the symbol, plus whether there is one after it."""

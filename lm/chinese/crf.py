@@ -9,8 +9,8 @@ from gengine.lm.chinese.characters import ALONE, BEGIN, END, INSIDE, CharacterWe
 from gengine.lm.chinese.examples import Examples
 from gengine.lm.chinese.model import CHARACTER_UNIT, Script
 from gengine.lm.chinese.symbols import CUT, EDGE, JOIN
-from gengine.lm.jit import inlined, kernel
-from gengine.search.arrays import Array, Ints, offsets_of, top
+from gengine.runtime.arrays import Array, Ints, offsets_of, top
+from gengine.runtime.jit import inlined, kernel
 
 _RATE, _DROPOUT, _MARGIN = 0.08, 0.3, 2.5
 _WIDTHS = (characters.UNIGRAM_ROW, characters.BIGRAM_ROW, characters.CLASS_ROW, characters.MATCH_ROW)

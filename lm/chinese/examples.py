@@ -9,7 +9,7 @@ import numpy as np
 from gengine.lm.chinese import lexicon
 from gengine.lm.chinese.model import Script
 from gengine.lm.chinese.symbols import CUT, EDGE, JOIN, code_points, find_addresses, find_bonds, symbols_of, to_symbols
-from gengine.search.arrays import Array, Ints, run_starts
+from gengine.runtime.arrays import Array, Ints, run_starts
 
 _LONGEST_WORD = 8
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gengine.lm.jit import kernel
-from gengine.search.arrays import Array, Bools, Ints
+from gengine.runtime.arrays import Array, Bools, Ints
+from gengine.runtime.jit import kernel
 from gengine.search.protocols import Batch
 
 BEFORE, START, END, AFTER, FIRST_POINT, LAST_POINT = range(6)

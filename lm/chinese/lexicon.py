@@ -7,8 +7,8 @@ hashing), so a look-up has no branch for the processor to guess.
 
 import numpy as np
 
-from gengine.lm.jit import inlined, kernel
-from gengine.search.arrays import Array
+from gengine.runtime.arrays import Array
+from gengine.runtime.jit import inlined, kernel
 
 # The facts: whether a longer word starts so, jieba's frequency and tag, and how the training text cuts the string.
 GOES_ON, FREQUENCY_SHIFT, TAG_SHIFT, USE_SHIFT, FACT_BITS = 1, 1, 6, 10, 12

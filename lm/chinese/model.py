@@ -9,8 +9,8 @@ import numpy as np
 
 from gengine.lm.chinese.characters import CharacterWeights
 from gengine.lm.chinese.symbols import ADDRESS
-from gengine.lm.store import PACKS, Store, loaded_once
-from gengine.search.arrays import Array
+from gengine.lm.pack.store import PACKS, Store, loaded_once
+from gengine.runtime.arrays import Array
 
 CHINESE = PACKS / "zh"
 SCORERS = ("characters", "words", "dictionary")

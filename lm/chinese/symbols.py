@@ -8,8 +8,8 @@ import re
 
 import numpy as np
 
-from gengine.lm.jit import inlined, kernel
-from gengine.search.arrays import Array
+from gengine.runtime.arrays import Array
+from gengine.runtime.jit import inlined, kernel
 
 # Symbols from 33 to 126 are ASCII's own punctuation, and those from 128 are other characters.
 EDGE, DIGIT, LETTER, MARK, JOINER, FLAG, EMOJI, RARE_HAN, OTHER, YEAR, SMALL_NUMBER, DECIMAL, ADDRESS = range(13)

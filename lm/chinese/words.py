@@ -11,8 +11,8 @@ from gengine.lm.chinese.lexicon import (
     frequency_of,
     key_of,
 )  # fmt: skip
-from gengine.lm.jit import inlined
-from gengine.search.arrays import Array
+from gengine.runtime.arrays import Array
+from gengine.runtime.jit import inlined
 
 # ln of the sum of jieba's frequencies, and what each symbol of an unlisted word costs.
 _LOG_TOTAL, _UNLISTED = 17.9, 7.0

@@ -9,9 +9,9 @@ from zlib import crc32
 
 import numpy as np
 
-from gengine.lm.jit import kernel
-from gengine.lm.trees import Tree
-from gengine.search.arrays import Array, Ints, expand_runs, offsets_of
+from gengine.lm.syntax.trees import Tree
+from gengine.runtime.arrays import Array, Ints, expand_runs, offsets_of
+from gengine.runtime.jit import kernel
 
 SHARED_ROWS = 4_096
 """The rows of the embedding table that hashed features share. Those of words follow."""

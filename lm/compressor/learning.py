@@ -7,9 +7,9 @@ import numpy as np
 
 from gengine.lm.compressor.features import SHARED_ROWS, VIEWS, Graph, links_of
 from gengine.lm.compressor.network import QUESTIONS, CompressorWeights, Parameters, carry, feature_links, forward
-from gengine.lm.jit import kernel
-from gengine.lm.trees import Tree
-from gengine.search.arrays import Array, Floats, offsets_of
+from gengine.lm.syntax.trees import Tree
+from gengine.runtime.arrays import Array, Floats, offsets_of
+from gengine.runtime.jit import kernel
 
 WIDTH, LAYERS = 80, 6
 UNASKED = -1

@@ -9,10 +9,10 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from gengine.lm.compressor.features import VIEWS, Graph, graph_of, links_of
-from gengine.lm.jit import kernel
-from gengine.lm.store import PACKS, Store, loaded_once
-from gengine.lm.trees import Tree
-from gengine.search.arrays import Array, Floats, Ints
+from gengine.lm.pack.store import PACKS, Store, loaded_once
+from gengine.lm.syntax.trees import Tree
+from gengine.runtime.arrays import Array, Floats, Ints
+from gengine.runtime.jit import kernel
 
 COMPRESSOR = PACKS / "compressor"
 QUESTIONS = KEPT, KEPT_WITH_HEAD, IS_ROOT, NEXT_KEPT, LAST_KEPT = range(5)

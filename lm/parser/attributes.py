@@ -9,8 +9,8 @@ from zlib import crc32
 
 import numpy as np
 
-from gengine.lm.morphology import POS_OF_TAG, Morphology
-from gengine.search.arrays import Array
+from gengine.lm.english.morphology import POS_OF_TAG, Morphology
+from gengine.runtime.arrays import Array
 
 # Columns of an attribute row.
 WORD, SHAPE, SUFFIX1, SUFFIX2, SUFFIX3, SUFFIX4, PREFIX1, PREFIX3, COARSE, MEDIUM, FINE, READINGS = range(12)

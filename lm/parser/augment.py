@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gengine.lm.conllu import Sentence, Token, subtree
+from gengine.lm.syntax.conllu import Sentence, Token, subtree
 
 _MAX_DERIVED_TOKENS, _MAX_TELEGRAPHIC_TOKENS = 12, 16
 _FORMS_OF_BE = ("is", "are", "was", "were")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gengine.lm.jit import kernel
-from gengine.search.arrays import Floats, Ints
+from gengine.runtime.arrays import Floats, Ints
+from gengine.runtime.jit import kernel
 
 
 @kernel

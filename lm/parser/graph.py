@@ -6,10 +6,10 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from gengine.lm.jit import inlined, kernel
 from gengine.lm.parser.attributes import ATTRIBUTES, WORD
 from gengine.lm.parser.eisner import best_tree
-from gengine.search.arrays import Array, Floats, Ints, expand_runs, offsets_of
+from gengine.runtime.arrays import Array, Floats, Ints, expand_runs, offsets_of
+from gengine.runtime.jit import inlined, kernel
 
 SHARED_ROWS = 8_192
 """The rows of the embedding table that hashed attributes share. An unknown word's follows, and then known words'."""

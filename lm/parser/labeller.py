@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from gengine.lm.jit import kernel
 from gengine.lm.parser.linear import drop_some, pair, place_all, quad, reward, score_classes, triple
 from gengine.lm.parser.transitions import (
     CLASS,
@@ -19,7 +18,8 @@ from gengine.lm.parser.transitions import (
     attach,
     new_nodes,
 )
-from gengine.search.arrays import Array
+from gengine.runtime.arrays import Array
+from gengine.runtime.jit import kernel
 
 _MARGIN = 20.0
 

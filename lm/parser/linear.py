@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gengine.lm.jit import kernel
-from gengine.search.arrays import Array
+from gengine.runtime.arrays import Array
+from gengine.runtime.jit import kernel
 
 MAX_CLASSES = 256
 DROPOUT = 0.1

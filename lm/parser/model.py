@@ -10,17 +10,17 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from gengine.errors import InputError
-from gengine.lm.conllu import UNKNOWN, Sentence, Token
-from gengine.lm.morphology import Morphology
+from gengine.lm.english.morphology import Morphology
+from gengine.lm.english.text import tokenize_sentences
+from gengine.lm.pack.store import ENGLISH, PACKS, Store, Table, loaded_once
 from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.graph import Analysis, GraphWeights
 from gengine.lm.parser.labeller import name_arcs
 from gengine.lm.parser.tagger import tag_sentences
 from gengine.lm.parser.transitions import find_heads
-from gengine.lm.store import ENGLISH, PACKS, Store, Table, loaded_once
-from gengine.lm.text import tokenize_sentences
-from gengine.search.arrays import Array, Bools, Ints, offsets_of
-from gengine.search.parallel import one_blas_thread
+from gengine.lm.syntax.conllu import UNKNOWN, Sentence, Token
+from gengine.runtime.arrays import Array, Bools, Ints, offsets_of
+from gengine.runtime.parallel import one_blas_thread
 
 GRAPH_PARSER = PACKS / "parser"
 MAX_SENTENCE_TOKENS = 100_000

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gengine.lm.jit import kernel
 from gengine.lm.parser.attributes import ATTRIBUTES, COARSE, FINE, MEDIUM, READINGS, SHAPE, SUFFIX2, SUFFIX3, WORD
 from gengine.lm.parser.linear import drop_some, pair, place, reward, score_classes, triple
-from gengine.search.arrays import Array
+from gengine.runtime.arrays import Array
+from gengine.runtime.jit import kernel
 
 _MAX_FEATURES = 64
 _MARGIN = 30.0

@@ -7,8 +7,7 @@ from itertools import chain
 import numpy as np
 
 from gengine.errors import InputError
-from gengine.lm.conllu import UNKNOWN, Sentence
-from gengine.lm.morphology import Morphology
+from gengine.lm.english.morphology import Morphology
 from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.augment import derived_sentences, projective_heads, uncased
 from gengine.lm.parser.labeller import name_arcs
@@ -16,8 +15,9 @@ from gengine.lm.parser.linear import MAX_CLASSES, fit, seed_dropout
 from gengine.lm.parser.model import GraphParser, ParserWeights, TransitionParser, tag_kinds, tag_masks
 from gengine.lm.parser.tagger import tag_sentences, train_tagger
 from gengine.lm.parser.transitions import find_heads
-from gengine.lm.progress import Progress, silent
-from gengine.search.arrays import Array, Ints, offsets_of
+from gengine.lm.syntax.conllu import UNKNOWN, Sentence
+from gengine.runtime.arrays import Array, Ints, offsets_of
+from gengine.runtime.progress import Progress, silent
 
 EPOCHS = 16
 _TAGGER_SIZE, _ARC_SIZE, _LABEL_SIZE = 1_300_000, 6_000_000, 1_600_000

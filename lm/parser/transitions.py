@@ -7,10 +7,10 @@ Several moves can be correct, and training follows the one it scores best, so it
 
 import numpy as np
 
-from gengine.lm.jit import kernel
 from gengine.lm.parser.attributes import FINE, MEDIUM, WORD
 from gengine.lm.parser.linear import drop_some, pair, place_all, quad, reward, triple
-from gengine.search.arrays import Array
+from gengine.runtime.arrays import Array
+from gengine.runtime.jit import kernel
 
 SHIFT, LEFT, RIGHT = range(3)
 # Columns of the node table. Its last row is a blank node, so that the index -1 means "none".

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.licences import describes_a_name
 from gengine.compression.guards.syntax import Syntax
-from gengine.lm.trees import NEXT_SENTENCE, Tree
+from gengine.lm.syntax.trees import NEXT_SENTENCE, Tree
 
 _REQUIRED = frozenset(closed.SUBJECTS + closed.AUXILIARIES) | frozenset(
     "det det:predet case mark compound:prt fixed flat goeswith obj iobj xcomp ccomp nmod:poss cc cc:preconj".split()

@@ -10,7 +10,7 @@ from gengine.compression.guards.scopes import Scopes
 from gengine.compression.guards.sentences import main_sentence, needed_sentences, sentence_heads
 from gengine.compression.guards.syntax import Syntax
 from gengine.compression.guards.vetoes import in_doubt, is_vetoed
-from gengine.lm.trees import Tree
+from gengine.lm.syntax.trees import Tree
 
 
 def licensed_cuts(syntax: Syntax, odds: Sequence[float]) -> Iterator[Cut]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gengine.lm.grammar import ADJECTIVE, NOUN, PARTS_OF_SPEECH, REL, TAG, USAGES, VERB
-from gengine.lm.pack import Pack, english_morphology, load_pack
-from gengine.lm.tables import NO_LEXEME
-from gengine.search.arrays import Floats
+from gengine.lm.english.grammar import ADJECTIVE, NOUN, PARTS_OF_SPEECH, REL, TAG, USAGES, VERB
+from gengine.lm.pack.pack import Pack, english_morphology, load_pack
+from gengine.lm.pack.tables import NO_LEXEME
+from gengine.runtime.arrays import Floats
 
 WORD_KINDS = Path(__file__).with_name("word_kinds")
 _PART_OF_SPEECH = {"N": NOUN, "V": VERB, "J": ADJECTIVE}

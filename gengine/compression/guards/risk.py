@@ -10,8 +10,8 @@ import numpy as np
 from gengine.compression.guards.lexicon import english_lexicon
 from gengine.compression.guards.scopes import Scope
 from gengine.compression.guards.syntax import Syntax
-from gengine.lm.store import PACKS, Store
-from gengine.search.arrays import Array, Floats
+from gengine.lm.pack.store import PACKS, Store
+from gengine.runtime.arrays import Array, Floats
 
 RISKS = PACKS / "cut-risks"
 TOO_RISKY = -1.0

@@ -19,11 +19,11 @@ from gengine.compression.guards.risk import GROUPS, RiskWeights, features_of, gr
 from gengine.compression.guards.syntax import Syntax
 from gengine.compression.measures import Measures
 from gengine.lm.compressor.network import KEPT_WITH_HEAD, load_compressor
-from gengine.lm.pack import load_pack
-from gengine.lm.pairs import json_rows
-from gengine.lm.store import save_model
-from gengine.lm.trees import parse_lines
-from gengine.search.arrays import Floats
+from gengine.lm.compressor.pairs import json_rows
+from gengine.lm.pack.pack import load_pack
+from gengine.lm.pack.store import save_model
+from gengine.lm.syntax.trees import parse_lines
+from gengine.runtime.arrays import Floats
 
 # How much an example with each label counts.
 _GRAVITY = {"fine": 1.0, "changed claim": 3.0, "ungrammatical": 1.5, "lost the point": 0.8}

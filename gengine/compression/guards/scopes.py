@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.syntax import Kind, Syntax
-from gengine.lm.trees import NEXT_SENTENCE
+from gengine.lm.syntax.trees import NEXT_SENTENCE
 
 
 class Scope(IntFlag):

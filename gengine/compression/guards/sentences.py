@@ -2,7 +2,7 @@
 
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.syntax import Kind, Syntax
-from gengine.lm.trees import SentenceOfTree
+from gengine.lm.syntax.trees import SentenceOfTree
 
 _IN_A_NAME = ("flat", "compound")
 # A sentence's news value: for telling of an event, for each of three names or numbers, and for each sentence before it.

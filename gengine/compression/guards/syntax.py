@@ -6,7 +6,7 @@ from functools import cached_property
 
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.lexicon import english_lexicon
-from gengine.lm.trees import NEXT_SENTENCE, Tree
+from gengine.lm.syntax.trees import NEXT_SENTENCE, Tree
 
 _PAUSES = frozenset(", ; -- - — – ( ) [ ]".split())
 _COMPARING = frozenset(["JJR", "JJS", "RBR", "RBS"])

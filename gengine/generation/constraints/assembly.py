@@ -6,21 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
+from gengine.generation.brief.printing import Printer
+from gengine.generation.brief.requirements import Requirement
 from gengine.generation.constraints.sequences import Meter, TemplateRule
 from gengine.generation.constraints.sizes import Characters, Room, Total, WordCount
+from gengine.generation.constraints.wording import Exclusion
 from gengine.generation.constraints.words import Articles, WordRule
-from gengine.generation.printing import Printer
-from gengine.generation.requirements import Requirement
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Rhyme, Vocabulary
-from gengine.generation.wording import Exclusion
-from gengine.lm.lexicon import Lexicon, Speller
-from gengine.lm.lines import Lines
-from gengine.lm.phonetics import HETERONYMS
-from gengine.lm.printed import fold
-from gengine.lm.tables import A_NAME, A_NAMES
-from gengine.lm.traits import letter_set, spelling_of
-from gengine.search.arrays import Array, Bools, Ints, top
+from gengine.lm.english.phonetics import HETERONYMS
+from gengine.lm.english.printed import fold
+from gengine.lm.english.traits import letter_set, spelling_of
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.pack.lexicon import Lexicon, Speller
+from gengine.lm.pack.tables import A_NAME, A_NAMES
+from gengine.runtime.arrays import Array, Bools, Ints, top
 from gengine.search.protocols import Constraint
 from gengine.settings.values import Size
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from gengine.generation.spec.keys import FEET, MAX_METER_SYLLABLES
 from gengine.generation.spec.template import ONE, SOME, Template
-from gengine.lm.grammar import MARKS
-from gengine.lm.lexicon import Lexicon
-from gengine.lm.lines import Lines
-from gengine.lm.tables import GAP, PAD
-from gengine.lm.traits import spelling_of
-from gengine.search.arrays import Array, Bools, Ints
+from gengine.lm.english.grammar import MARKS
+from gengine.lm.english.traits import spelling_of
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.pack.lexicon import Lexicon
+from gengine.lm.pack.tables import GAP, PAD
+from gengine.runtime.arrays import Array, Bools, Ints
 from gengine.settings.values import Size
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from gengine.generation.printing import Printer
-from gengine.lm.lines import Lines, count_rows
-from gengine.search.arrays import Array, Bools, Ints
+from gengine.generation.brief.printing import Printer
+from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.runtime.arrays import Array, Bools, Ints
 from gengine.settings.values import Size
 
 

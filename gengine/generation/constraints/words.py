@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gengine.lm.lexicon import Lexicon
-from gengine.lm.lines import Lines, count_rows
-from gengine.lm.tables import GAP, PAD
-from gengine.lm.traits import spelling_of
-from gengine.search.arrays import Bools
+from gengine.lm.english.traits import spelling_of
+from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.pack.lexicon import Lexicon
+from gengine.lm.pack.tables import GAP, PAD
+from gengine.runtime.arrays import Bools
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import numpy as np
 from gengine.generation.constraints.sizes import Total
 from gengine.generation.open_text.state import OpenLines
 from gengine.generation.request import Request
-from gengine.lm.lines import Lines, count_rows
-from gengine.lm.ngram import SENTENCE_START
-from gengine.scorers.fluency import FLUENT_ENOUGH, Fluency
-from gengine.scorers.syntax import arc_values
-from gengine.search.arrays import Floats, Ints, noise
+from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.models.ngram import SENTENCE_START
+from gengine.runtime.arrays import Floats, Ints, noise
+from gengine.scorers.generation.fluency import FLUENT_ENOUGH, Fluency
+from gengine.scorers.generation.syntax import arc_values
 from gengine.search.protocols import StepScorer
 
 # Open text is plainer than a pattern, since nothing else holds its sense together.

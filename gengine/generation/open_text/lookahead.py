@@ -7,8 +7,7 @@ import numpy as np
 
 from gengine.generation.request import Request
 from gengine.generation.spec.template import SOME
-from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL
-from gengine.lm.grammar import (
+from gengine.lm.english.grammar import (
     COMMA,
     ENDS_SENTENCE,
     EXCLAMATION,
@@ -21,10 +20,11 @@ from gengine.lm.grammar import (
     TAG,
     TAGS,
 )
-from gengine.lm.layers import Layer
-from gengine.lm.lines import Lines
-from gengine.lm.tables import GAP
-from gengine.search.arrays import Floats, Ints
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.pack.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL
+from gengine.lm.pack.layers import Layer
+from gengine.lm.pack.tables import GAP
+from gengine.runtime.arrays import Floats, Ints
 
 # A typed word or mark must go in even where the grammar has no edge for it, at these odds.
 BY_TAG, FROM_ANYWHERE, WRONG_MARK, UNFINISHED = 1e-3, 1e-10, 1e-7, 1e-16

@@ -6,9 +6,9 @@ import numpy as np
 
 from gengine.generation.open_text.state import OpenLines
 from gengine.generation.request import Request
-from gengine.lm.grammar import ENDS_SENTENCE
-from gengine.lm.tables import GAP, MARK_WORDS, START
-from gengine.search.arrays import Floats, Ints, top
+from gengine.lm.english.grammar import ENDS_SENTENCE
+from gengine.lm.pack.tables import GAP, MARK_WORDS, START
+from gengine.runtime.arrays import Floats, Ints, top
 
 _AFTER_TWO, _AFTER_ONE, _ANYWHERE = 10, 14, 6
 _BACK_OFF = 0.5

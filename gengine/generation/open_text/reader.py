@@ -3,8 +3,8 @@
 import numpy as np
 
 from gengine.generation.open_text.state import OpenLines
-from gengine.scorers.coherence import Coherence
-from gengine.search.arrays import Floats, Ints
+from gengine.runtime.arrays import Floats, Ints
+from gengine.scorers.generation.coherence import Coherence
 
 # How much of a word's rarity still counts against it.
 _RARITY_CHARGED = 0.6

@@ -11,11 +11,11 @@ from gengine.generation.open_text.lookahead import Lookahead
 from gengine.generation.open_text.space import OpenTextSpace
 from gengine.generation.open_text.state import OpenLines
 from gengine.generation.request import Request
-from gengine.lm.lines import Lines
-from gengine.scorers.fluency import Fluency
-from gengine.scorers.sounds import Echo
+from gengine.lm.hypotheses.lines import Lines
+from gengine.runtime.arrays import Floats, Ints
+from gengine.scorers.generation.fluency import Fluency
+from gengine.scorers.generation.sounds import Echo
 from gengine.search import Battery, beam_search
-from gengine.search.arrays import Floats, Ints
 
 _LENGTHS = 3
 _EFFORT_PER_BEAM, _EFFORT_PER_COLUMN = 380, 25

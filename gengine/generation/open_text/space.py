@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from gengine.generation.neural.reader import NeuralReader
 from gengine.generation.open_text.lookahead import BY_TAG, FREE, FROM_ANYWHERE, Column, Lookahead, mark_odds
-from gengine.generation.open_text.neural_reader import NeuralReader
 from gengine.generation.open_text.proposals import Proposals, Successions
 from gengine.generation.open_text.reader import Reader
 from gengine.generation.open_text.state import OpenLines, add_arcs
 from gengine.generation.request import Request
-from gengine.lm.automaton import ANYWHERE, BETWEEN_SENTENCES
-from gengine.lm.grammar import DEP, ENDS_SENTENCE, PREPOSITIONS, REL
-from gengine.lm.lines import Lines
-from gengine.lm.tables import GAP
-from gengine.scorers.coherence import Coherence
-from gengine.scorers.neural import Neural
-from gengine.scorers.syntax import usage_values
-from gengine.search.arrays import Array, Bools, Floats, Ints, best_per_group, expand_runs, mix
+from gengine.lm.english.grammar import DEP, ENDS_SENTENCE, PREPOSITIONS, REL
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.pack.automaton import ANYWHERE, BETWEEN_SENTENCES
+from gengine.lm.pack.tables import GAP
+from gengine.runtime.arrays import Array, Bools, Floats, Ints, best_per_group, expand_runs, mix
+from gengine.scorers.generation.coherence import Coherence
+from gengine.scorers.generation.neural import Neural
+from gengine.scorers.generation.syntax import usage_values
 from gengine.search.protocols import Expansion
 
 _LOOKAHEAD_WEIGHT = 0.7

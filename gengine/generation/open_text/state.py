@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gengine.lm.grammar import DEP, NAME, NOUN, POS_OF, REL, VERB, usage_id
-from gengine.lm.lexicon import Lexicon
-from gengine.lm.lines import Lines, Skeletons
-from gengine.search.arrays import Array, Floats, Ints
+from gengine.lm.english.grammar import DEP, NAME, NOUN, POS_OF, REL, VERB, usage_id
+from gengine.lm.hypotheses.lines import Lines, Skeletons
+from gengine.lm.pack.lexicon import Lexicon
+from gengine.runtime.arrays import Array, Floats, Ints
 
 # Columns of `recent`: where the latest such word stands, or -1, and the relation of the latest preposition.
 VERB_AT, NOUN_AT, SUBJECT_AT, PREPOSITION, LAST_DEPENDENCY = range(5)

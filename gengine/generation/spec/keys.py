@@ -7,11 +7,11 @@ from pathlib import Path
 from unicodedata import normalize
 
 from gengine.errors import InputError
-from gengine.lm.files import read_lines
-from gengine.lm.morphology import INFLECTIONS
-from gengine.lm.phonetics import PHONES, Phones, is_vowel
-from gengine.lm.printed import PLACEHOLDER, base_letters, core, fold
-from gengine.lm.traits import MAX_WORD_CHARACTERS
+from gengine.lm.english.morphology import INFLECTIONS
+from gengine.lm.english.phonetics import PHONES, Phones, is_vowel
+from gengine.lm.english.printed import PLACEHOLDER, base_letters, core, fold
+from gengine.lm.english.traits import MAX_WORD_CHARACTERS
+from gengine.runtime.files import read_lines
 from gengine.settings.values import BadValue, at, choice, listed, pairs, record, shown, text, whole
 
 MAX_WORDS = 40

@@ -10,9 +10,9 @@ from gengine.errors import SpecError
 from gengine.generation.spec import keys
 from gengine.generation.spec.keys import Required, Rhyme, Vocabulary
 from gengine.generation.spec.template import Template, template
-from gengine.lm.neural import DEFAULT_MODEL
-from gengine.lm.phonetics import Phones
-from gengine.lm.tables import COLORS, EMOTIONS
+from gengine.lm.english.phonetics import Phones
+from gengine.lm.models.transformer import DEFAULT_MODEL
+from gengine.lm.pack.tables import COLORS, EMOTIONS
 from gengine.scorers.registry import SOUNDS
 from gengine.settings import values
 from gengine.settings.values import BadValue, Size, at, choice, listed, record, text, whole

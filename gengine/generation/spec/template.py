@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gengine.generation.spec.keys import MAX_WORDS, word
-from gengine.lm.grammar import MARKS
-from gengine.lm.printed import core
+from gengine.lm.english.grammar import MARKS
+from gengine.lm.english.printed import core
 from gengine.settings.values import BadValue, text
 
 ONE, SOME = "_", "..."

@@ -6,7 +6,7 @@ solved exactly with the budget inside it, so every round gives a summary, and ro
 
 import numpy as np
 
-from gengine.search.arrays import Bools
+from gengine.runtime.arrays import Bools
 from gengine.summarization.methods.knapsack import best_within
 from gengine.summarization.problem import Problem
 

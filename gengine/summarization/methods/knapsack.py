@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gengine.lm.prunings import best_prunings, kept_at
-from gengine.search.arrays import Bools, Floats, Ints
+from gengine.lm.hypotheses.prunings import best_prunings, kept_at
+from gengine.runtime.arrays import Bools, Floats, Ints
 
 _MOST_CELLS = 4_000_000
 

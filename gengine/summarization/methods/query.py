@@ -3,10 +3,10 @@
 import numpy as np
 
 from gengine.compression.space import Budget, CompressionSpace, Outlook
-from gengine.lm.prunings import Forest, Prunings
-from gengine.scorers.prunings import UnitSum
+from gengine.lm.hypotheses.prunings import Forest, Prunings
+from gengine.runtime.arrays import Bools, Floats, Ints
+from gengine.scorers.compression import UnitSum
 from gengine.search import Battery, Scorer, beam_search
-from gengine.search.arrays import Bools, Floats, Ints
 from gengine.summarization.problem import Problem
 
 _BEAM = 4

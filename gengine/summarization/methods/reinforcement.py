@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gengine.search.arrays import Bools, Floats
+from gengine.runtime.arrays import Bools, Floats
 from gengine.summarization.methods.knapsack import best_within
 from gengine.summarization.problem import Problem
 

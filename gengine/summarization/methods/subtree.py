@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from gengine.lm.prunings import best_prunings, kept_at
-from gengine.search.arrays import Bools
+from gengine.lm.hypotheses.prunings import best_prunings, kept_at
+from gengine.runtime.arrays import Bools
 from gengine.summarization.methods.knapsack import best_within
 from gengine.summarization.problem import Problem
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gengine.search.arrays import Bools
+from gengine.runtime.arrays import Bools
 from gengine.summarization.problem import Problem
 
 _SURPLUS = 1.3

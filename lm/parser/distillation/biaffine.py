@@ -9,8 +9,8 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy, dropout, relu
 
-from gengine.lm.conllu import Sentence
-from gengine.lm.progress import Progress
+from gengine.lm.syntax.conllu import Sentence
+from gengine.runtime.progress import Progress
 
 Tensor = Any
 _IGNORED = -100

@@ -13,18 +13,18 @@ import torch
 
 from gengine.lm.build.recipe import Source, Treebank
 from gengine.lm.build.sources import read_source
-from gengine.lm.conllu import Sentence, format_conllu, read_conllu
-from gengine.lm.morphology import Morphology
-from gengine.lm.pairs import json_rows, read_pairs, restored_tokens
+from gengine.lm.compressor.pairs import json_rows, read_pairs, restored_tokens
+from gengine.lm.english.morphology import Morphology
+from gengine.lm.english.text import document_sentences, token_texts
+from gengine.lm.pack.store import ENGLISH, Store, save_model
 from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.augment import derived_sentences, join_hyphens, telegraphic, title_cased, uncased
 from gengine.lm.parser.distillation import student, teacher
 from gengine.lm.parser.distillation.biaffine import Biaffine, Inventory, fit
 from gengine.lm.parser.training import common_labels
-from gengine.lm.progress import Progress, T, silent
-from gengine.lm.store import ENGLISH, Store, save_model
-from gengine.lm.text import document_sentences, token_texts
-from gengine.search.parallel import chunked
+from gengine.lm.syntax.conllu import Sentence, format_conllu, read_conllu
+from gengine.runtime.parallel import chunked
+from gengine.runtime.progress import Progress, T, silent
 
 _TOKENS = range(3, 70)
 

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import nn
 
-from gengine.lm.conllu import Sentence
 from gengine.lm.parser.attributes import WORD, Attributes, normalize
 from gengine.lm.parser.distillation.biaffine import Biaffine, Inventory, Schedule, Tensor
 from gengine.lm.parser.distillation.teacher import Encoder
 from gengine.lm.parser.graph import SHARED_ROWS, GraphWeights, embedding_rows, in_half_bytes
-from gengine.search.arrays import Array
+from gengine.lm.syntax.conllu import Sentence
+from gengine.runtime.arrays import Array
 
 SCHEDULE = Schedule(epochs=10, rate=3e-3, batch_tokens=900)
 _WIDTH, _HIDDEN, _LAYERS = 128, 88, 3

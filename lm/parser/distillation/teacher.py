@@ -7,10 +7,10 @@ import torch
 from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
-from gengine.lm.conllu import Sentence, Token
 from gengine.lm.parser.distillation.biaffine import Biaffine, Inventory, Schedule, Tensor, batches_by_length
 from gengine.lm.parser.eisner import best_tree
-from gengine.search.parallel import chunked
+from gengine.lm.syntax.conllu import Sentence, Token
+from gengine.runtime.parallel import chunked
 
 SCHEDULE = Schedule(epochs=8, rate=2e-3, batch_tokens=600)
 # Syntax lies in an encoder's middle layers, so the upper ones are never run.

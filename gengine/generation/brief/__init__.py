@@ -1,0 +1,1 @@
+"""A spec resolved against its pack."""

@@ -1,0 +1,137 @@
+"""Turns `include`, `positions` and a template's fixed words into typed words that a space can place."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from gengine.generation.constraints.wording import holds, spellings
+from gengine.generation.spec import Spec
+from gengine.generation.spec.keys import Wording
+from gengine.generation.spec.template import ONE, SOME
+from gengine.lm.english.grammar import NOUN, POS_OF, TAG
+from gengine.lm.english.morphology import INFLECTIONS
+from gengine.lm.english.printed import core, fold, folded_words
+from gengine.lm.pack.lexicon import Reading, Speller
+
+Option = tuple[tuple[int, ...], ...]
+"""A run of words. Each is given as all its readings in the lexicon, the usual one first."""
+
+
+@dataclass(frozen=True)
+class Requirement:
+    key: str
+    label: str
+    options: tuple[Option, ...]
+    position: int | None = None
+
+    @property
+    def words(self) -> list[int]:
+        """Every reading of every word of every option."""
+        return [word for option in self.options for readings in option for word in readings]
+
+
+class RequirementReader:
+    """Collects the typed words of a spec as it reads the requirements."""
+
+    def __init__(self, spec: Spec, speller: Speller) -> None:
+        self._speller = speller
+        self._by_sound = bool(spec.syllables or spec.meter or spec.rhyme)
+        self.typed: list[Reading] = []
+        self.requirements: list[Requirement] = []
+        fixed = list(_fixed_words(spec))
+        for key, texts, position in fixed:
+            readings = tuple(word for text in texts for word in self._number(speller.readings(text)))
+            self.requirements.append(Requirement(key, texts[0], ((readings,),), position))
+        # An entry that other required wording already holds need not be placed again.
+        given = [texts[0] for _, texts, _ in fixed] + _template_phrases(spec)
+        for entry in sorted(spec.include, key=lambda entry: -len(entry.any[0].text)):
+            if not any(holds(text, entry) for text in given):
+                options = tuple(option for wording in entry.any for option in self._options(wording))
+                self.requirements.append(Requirement("include", str(entry), options))
+                given += [entry.any[0].text] if len(entry.any) == 1 and not entry.any[0].inflects else []
+
+        self.topic_word = self._topic_word(spec)
+        """The word that best names the topic, which a draft may take in as if it were required."""
+
+    def _topic_word(self, spec: Spec) -> Requirement | None:
+        pack, given = self._speller.pack, {self._speller.pack.lemma_number[r.lexeme] for r in self.typed}
+        found = [self._speller.readings(word)[:1] for word in folded_words(" ".join(spec.topic[:1])) if word.isalpha()]
+        usual = [r for readings in found for r in readings if pack.proposable[r.like] and pack.content[r.lexeme]]
+        if not usual or any(pack.lemma_number[reading.lexeme] in given for reading in usual):
+            return None
+        # In a phrase the first noun usually says most: `chimney sweep`, `tattoo parlor`.
+        readings = [min(usual, key=lambda reading: POS_OF[reading.tag] != NOUN)]
+        like = readings[0].like
+        forms = pack.inflection[[TAG["NN"], TAG["NNS"]], readings[0].lexeme].tolist()
+        other = [form for form in forms if form not in (0, like) and pack.count[form] * 4 > pack.count[like]]
+        readings += [self._speller.reading(pack.text[form], int(pack.tag[form])) for form in other]
+        return Requirement("topic", readings[0].text, tuple((self._number([reading]),) for reading in readings))
+
+    def _options(self, wording: Wording) -> list[Option]:
+        texts = spellings(wording)
+        # A rule can make forms that nobody says (`beautifuler`), so the pack must have seen an inflection.
+        unseen = [
+            text for text in texts if text != wording.text and " " not in text and not self._speller.pack.find(text)
+        ]
+        # Of a word that the pack lacks altogether, only comparatives are too doubtful.
+        unseen = unseen if self._speller.pack.find(wording.text) else [t for t in unseen if t.endswith(("er", "est"))]
+        texts = {text: tags for text, tags in texts.items() if text not in unseen} or texts
+        runs = []
+        for text, tags in texts.items():
+            words = _glued(text.split())
+            if len(words) > 1:
+                runs.append([self._speller.readings(word) for word in words])
+            elif readings := self._single(text, tags or set(INFLECTIONS.get(wording.pos or "", ())), wording):
+                runs.append([readings])
+        return [tuple(map(self._number, run)) for run in runs or [[self._speller.readings(wording.text)]]]
+
+    def _single(self, text: str, tags: set[str], wording: Wording) -> list[Reading]:
+        readings = self._speller.readings(text)
+        if not tags:
+            return readings
+        allowed = [reading for reading in readings if reading.tag in {TAG[tag] for tag in tags}]
+        if allowed and wording.pos:
+            return [reading._replace(share=reading.share / allowed[0].share) for reading in allowed]
+        if allowed or not wording.pos:
+            return allowed or (readings if text == wording.text else [])
+        # The user's part of speech stands even where the pack has not seen it.
+        return [self._speller.reading(text, min(TAG[tag] for tag in tags))._replace(share=0.5)]
+
+    def _number(self, readings: list[Reading]) -> tuple[int, ...]:
+        variants = len(self._speller.pronunciations(readings[0].text)) if self._by_sound else 1
+        start, pack = len(self.typed), self._speller.pack
+        # `monday` is printed `Monday`, and `polish` is never `Polish`.
+        usual = pack.text[readings[0].like]
+        capital = readings[0].text == fold(usual) and usual.istitle()
+        for reading in readings:
+            if capital or reading is readings[0] or not (reading.text.islower() and pack.text[reading.like].istitle()):
+                text = usual if capital else reading.text
+                self.typed += [reading._replace(text=text, variant=variant) for variant in range(variants)]
+        return tuple(range(len(pack.text) + start, len(pack.text) + len(self.typed)))
+
+
+def _glued(runs: list[str]) -> list[str]:
+    """A run that is no word (`&`) rides on its neighbour, so that it is printed but not counted."""
+    words: list[str] = []
+    for run in runs:
+        if words and not (core(run) and core(words[-1])):
+            words[-1] += f" {run}"
+        else:
+            words.append(run)
+    return words
+
+
+def _fixed_words(spec: Spec) -> Iterator[tuple[str, list[str], int | None]]:
+    """Key, spellings and position. A template word between two ellipses has no position."""
+    if template := spec.template:
+        texts = [piece.text for piece in template.pieces]
+        for at, text in enumerate(texts):
+            if text not in (ONE, SOME):
+                position = at + 1 if SOME not in texts[:at] else at - len(texts) if SOME not in texts[at:] else None
+                yield "template", template.spellings(at), position
+    yield from (("positions", [text], position) for position, text in spec.positions.items())
+
+
+def _template_phrases(spec: Spec) -> list[str]:
+    texts = [piece.text for piece in spec.template.pieces] if spec.template else []
+    return [" ".join(run) for is_open, run in groupby(texts, lambda text: text in (ONE, SOME)) if not is_open]

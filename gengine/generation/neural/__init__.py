@@ -1,0 +1,1 @@
+"""Lines that a local language model continues."""

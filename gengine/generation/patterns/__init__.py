@@ -1,0 +1,1 @@
+"""Lines made from the lines of a style bank, after BRAINSUP."""

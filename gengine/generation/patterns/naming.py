@@ -1,0 +1,73 @@
+"""New patterns with a place for a name, made from lines that have none.
+
+Few lines on any one topic hold a name, but many say `we`, `us` or `our`, or are commands that a brand can close.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gengine.generation.request import Request
+from gengine.lm.english.grammar import DEP, NOUN, POS_OF, QUESTION, REL, TAG
+from gengine.lm.hypotheses.lines import Skeletons, count_rows
+from gengine.lm.pack.tables import A_NAME, A_NAMES
+from gengine.runtime.arrays import Bools
+
+_FIRST_PERSON = ("we", "us", "our", "ours", "ourselves", "we're", "we'll", "we've", "we'd", "let's", "i", "my", "me")
+_MAX_WORDS_BEFORE_A_NAME = 6
+_FOR_A_PRONOUN, _ADDED = 0.08, 0.04
+
+
+def with_names(request: Request, stock: Skeletons) -> Skeletons:
+    namer = _Namer(request, stock.take(count_rows(np.isin(stock.hints, [A_NAME, A_NAMES])) == 0))
+    return Skeletons.stack([namer.for_pronouns(), namer.at_the_end()])
+
+
+class _Namer:
+    def __init__(self, request: Request, stock: Skeletons) -> None:
+        self._lexicon, self._pack, self._stock = request.lexicon, request.pack, stock
+        self._first_persons = count_rows(self._spelled(*_FIRST_PERSON))
+
+    def _spelled(self, *texts: str) -> Bools:
+        return np.isin(self._stock.hints, [word for text in texts for word in self._pack.find(text)], kind="table")
+
+    def for_pronouns(self) -> Skeletons:
+        """`Leave the soot to us`, `Our ovens never sleep`, `We bake before dawn`."""
+        lexicon = self._lexicon
+        row, column = np.nonzero(self._spelled("we", "us", "our") & (self._first_persons == 1)[:, None])
+        is_we, is_our = self._spelled("we")[row, column], self._spelled("our")[row, column]
+        lines, rows = self._stock.take(row), np.arange(len(row))
+        head = lines.heads[rows, 0, column]
+        governor, dependents = lines.hints[rows, head], lines.dependency * (lines.heads[:, 0] == head[:, None])
+        singular = self._pack.inflection[TAG["VBZ"], lexicon.lexeme[governor]]
+        agrees = (lexicon.tag[governor] == TAG["VBP"]) & (singular > 0)
+        agrees &= ~np.isin(dependents, [DEP["aux"], DEP["conj"]]).any(axis=1)
+        # A name can stand before `ovens` or `bread`, but a single `oven` would need an article.
+        bare = (head == column + 1) & (lines.dependency[rows, head] == DEP["nsubj"])
+        bare &= lexicon.tag[governor] == TAG["NNS"]
+        lines.hints[rows, column] = A_NAME
+        lines.hints[rows[is_we], head[is_we]] = singular[is_we]
+        lines.relations[rows[is_our], 0, column[is_our]] = REL["none"]
+        lines.strain[:] += _FOR_A_PRONOUN
+        return lines.take(np.where(is_we, agrees, ~is_our | bare))
+
+    def at_the_end(self) -> Skeletons:
+        """A command takes `with` and the name, and a bare noun phrase takes `from`."""
+        stock, rows = self._stock, np.arange(len(self._stock))
+        root = (stock.dependency == DEP["root"]).argmax(axis=1)
+        tag = self._lexicon.tag[stock.hints[rows, root]]
+        commands = (tag == TAG["VB"]) & (root == 0)
+        fits = commands | ((POS_OF[tag] == NOUN) & ~np.isin(stock.dependency, [DEP["cop"], DEP["case"]]).any(axis=1))
+        fits &= (count_rows(stock.marks > 0) == 1) & (stock.marks[rows, stock.length - 1] != QUESTION)
+        fits &= (self._first_persons == 0) & (count_rows(self._spelled("with", "from", "without", "here")) == 0)
+        fits &= ~np.isin(stock.dependency, [DEP[name] for name in ("advcl", "ccomp", "acl:relcl")]).any(axis=1)
+        prepositions = [[w for w in self._pack.find(p) if self._pack.tag[w] == TAG["IN"]] for p in ("from", "with")]
+        fits &= (stock.length <= min(_MAX_WORDS_BEFORE_A_NAME, stock.hints.shape[1] - 2)) & all(prepositions)
+        lines, root, commands = stock.take(fits), root[fits], commands[fits]
+        rows, end = np.arange(len(lines)), lines.length
+        if len(lines):
+            lines.hints[rows, end], lines.hints[rows, end + 1] = np.where(commands, *prepositions[::-1]), A_NAME
+        lines.marks[rows, end + 1], lines.marks[rows, end - 1] = lines.marks[rows, end - 1], 0
+        lines.heads[rows, 0, end], lines.heads[rows, 0, end + 1] = end + 1, root
+        lines.dependency[rows, end], lines.dependency[rows, end + 1] = DEP["case"], DEP["obl"]
+        return replace(lines, length=end + 2, strain=lines.strain + _ADDED)

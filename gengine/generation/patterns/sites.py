@@ -1,0 +1,246 @@
+"""Where in a draft a required entry can stand, and how well."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gengine.generation.brief.requirements import Option, Requirement
+from gengine.generation.constraints.wording import noun_phrase_head
+from gengine.generation.request import Request
+from gengine.lm.english.grammar import DEP, NAME, NOUN, POS_OF, REL, TAG, TAGS, VERB, usage_id
+from gengine.lm.english.printed import core
+from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.pack.lexicon import Lexicon
+from gengine.lm.pack.operators import AS_CHILD
+from gengine.lm.pack.tables import A_NAME, A_NAMES
+from gengine.runtime.arrays import Bools, Floats, Ints, top
+from gengine.scorers.generation.syntax import arc_values, usage_values
+from gengine.search.protocols import Batch
+
+_DROPPED_WORD_COST = 0.15
+_INSERTION_COST = {"amod": 0.35, "compound": 0.6}
+_MODIFIERS = ("amod", "compound")
+_DETERMINED = (*_MODIFIERS, "det", "nmod:poss", "nummod")
+_DETERMINERS = [TAG["DT"], TAG["PRP$"], TAG["CD"], TAG["NN$"]]
+_AFTER_A_VERB = [*_DETERMINERS, TAG["PRP"], TAG["RP"]]
+
+
+class Insertion(NamedTuple):
+    """How a word joins a noun as a new modifier, in place of taking a slot."""
+
+    relation: str
+    usage: int
+
+
+_INSERTIONS = {
+    TAG["JJ"]: Insertion("amod", usage_id("adjective", "attributive")),
+    TAG["VBN"]: Insertion("amod", usage_id("verb", "modifier")),
+    TAG["VBG"]: Insertion("amod", usage_id("verb", "modifier")),
+    TAG["NN"]: Insertion("compound", usage_id("noun", "modifier")),
+}
+
+
+class Unit(NamedTuple):
+    """Words that take one slot together, in the role of their head.
+
+    They bring their own dependents of the kinds in `left` and `right`, so the slot's are dropped.
+    """
+
+    words: tuple[int, ...]
+    head: int = 0
+    left: tuple[str, ...] = ()
+    right: tuple[str, ...] = ()
+    insertion: Insertion | None = None
+
+    @property
+    def brings_its_usage(self) -> bool:
+        """Whether it has its own determiner or object, so that the slot's says nothing."""
+        return "det" in self.left or "obj" in self.right
+
+
+@dataclass(frozen=True)
+class Sites(Batch):
+    """`group` is the draft. A unit takes the columns from `first` to `last`, with its head at `column`.
+
+    An inserted word goes in before `first`, and modifies the noun at `column`.
+    """
+
+    column: Ints
+    first: Ints
+    last: Ints
+    unit: Ints
+    fit: Floats
+
+
+def units_of(option: Option, lexicon: Lexicon) -> list[Unit]:
+    if len(option) == 1:
+        tagged = [(word, int(lexicon.tag[word])) for word in option[0]]
+        units = [Unit((word,), left=_DETERMINED if tag == TAG["NNP"] else ()) for word, tag in tagged]
+        insertable = [(word, tag) for word, tag in tagged if tag in _INSERTIONS and lexicon.content[word]]
+        return units + [Unit((word,), insertion=_INSERTIONS[tag]) for word, tag in insertable]
+    usual = [words[0] for words in option]
+    tags = lexicon.tag[usual].tolist()
+
+    def headed(at: int, kinds: tuple[int, ...], left: tuple[str, ...], right: tuple[str, ...]) -> list[Unit]:
+        heads = [word for word in option[at] if POS_OF[lexicon.tag[word]] in kinds]
+        return [Unit((*usual[:at], head, *usual[at + 1 :]), at, left, right) for head in heads]
+
+    commands = (POS_OF[tags[0]] == VERB and tags[0] not in (TAG["VBG"], TAG["VBN"])) or tags[1] in _AFTER_A_VERB
+    if commands and (verbs := headed(0, (VERB,), (), ("obj", "iobj", "compound:prt", "xcomp", "ccomp"))):
+        return verbs
+    head = noun_phrase_head([core(lexicon.text(word)) for word in usual])
+    if not all(POS_OF[tag] <= NAME or tag in (*_DETERMINERS, TAG["IN"]) for tag in tags[:head]):
+        return []
+    left: tuple[str, ...] = _MODIFIERS if head else ()
+    left = _DETERMINED if tags[0] in _DETERMINERS or POS_OF[tags[head]] == NAME else left
+    left = (*_DETERMINED, "case") if tags[0] == TAG["IN"] else left
+    return headed(head, (NOUN, NAME), left, ("nmod", "acl", "acl:relcl") if head < len(usual) - 1 else ())
+
+
+def has_room(request: Request, drafts: Lines, entries: list[list[Unit]]) -> Bools:
+    """A quick test that each entry can have a slot to itself, so that early choices do not crowd out later ones."""
+    lexicon = request.lexicon
+    needs: Counter[frozenset[int]] = Counter()
+    # A content word needs a slot of its tag, and a function word needs itself.
+    kind = np.where(lexicon.content, lexicon.tag, len(TAGS) + lexicon.like)
+    for units in entries:
+        heads = [unit.words[unit.head] for unit in units]
+        if not any(unit.insertion or "det" in unit.left for unit in units) and TAG["CD"] not in lexicon.tag[heads]:
+            needs[frozenset(kind[heads].tolist())] += 1
+    room = np.ones(len(drafts), dtype=bool)
+    for kinds in needs:
+        hosts = np.isin(kind, np.array(list(kinds), dtype=int), kind="table")
+        room &= count_rows(hosts[drafts.words]) >= sum(count for other, count in needs.items() if other <= kinds)
+    return room
+
+
+class SiteFinder:
+    """Sites in drafts, whose `promise` (-inf for one that is ruled out) counts towards each site's fit."""
+
+    def __init__(self, request: Request, requirement: Requirement, drafts: Lines, promise: Floats) -> None:
+        self._request, self._lexicon, self._position = request, request.lexicon, requirement.position
+        self._drafts, self._skeletons, self._promise = drafts, drafts.skeletons, promise
+        self._words = drafts.words * (promise > -np.inf)[:, None]
+        self._tags = self._lexicon.tag[self._words]
+        self._free = request.goals.free[self._words] & (self._words < self._lexicon.first_typed)
+        self._keeps_length = any(other.position for other in request.requirements) or bool(request.spec.initials)
+
+    def find(self, units: list[Unit], limit: int) -> Sites:
+        empty = np.zeros(0, dtype=int)
+        found = [Sites(empty, empty, empty, empty, empty, np.zeros(0))]
+        for index, unit in enumerate(units):
+            if self._request.rules.allowed[list(unit.words)].all() and not (unit.insertion and self._keeps_length):
+                share = self._lexicon.typed[unit.words[unit.head] - self._lexicon.first_typed].share
+                finder = self._insertions if unit.insertion else self._slots
+                found.append(finder(unit, index, int(limit * np.sqrt(share))))
+                found[-1].fit[:] += self._weight("spec") * np.sqrt(share) / max(len(self._request.requirements), 1)
+        return Sites.join(found)
+
+    def _weight(self, name: str) -> float:
+        return self._request.weights.get(name, 0)
+
+    def _hosts(self, unit: Unit) -> Bools:
+        lexicon, word = self._lexicon, unit.words[unit.head]
+        tag, like = lexicon.tag[word], lexicon.typed[word - lexicon.first_typed].like
+        if tag in (TAG["NNP"], TAG["NNP$"]):
+            hosts = self._words == (A_NAME if tag == TAG["NNP"] else A_NAMES)
+        else:
+            hosts = (self._words == like) & (lexicon.trait("spelling")[like] == lexicon.trait("spelling")[word])
+        if tag == TAG["CD"]:
+            return hosts | ((self._tags == tag) & (self._words < lexicon.first_typed))
+        if "case" in unit.left:
+            return hosts | (self._free & (POS_OF[self._tags] == NOUN))
+        return hosts | (self._free & (self._tags == (TAG["NN"] if tag == TAG["NNP"] else tag)) & lexicon.content[word])
+
+    def _slots(self, unit: Unit, index: int, limit: int) -> Sites:
+        request, skeletons, word = self._request, self._skeletons, unit.words[unit.head]
+        row, column = np.nonzero(self._hosts(unit))
+        first, last = _reach(self._drafts, unit.left)[0][row, column], _reach(self._drafts, unit.right)[1][row, column]
+        hints = self._words[row, column]
+        sound = np.ones(len(row), dtype=bool)
+        if len(unit.words) > 1 or unit.left:
+            sound &= (skeletons.dependency[row, column] != DEP["compound"]) | (hints == A_NAME)
+            typed_before = np.pad((self._words >= self._lexicon.first_typed).cumsum(axis=1), ((0, 0), (1, 0)))
+            sound &= typed_before[row, last + 1] == typed_before[row, first]
+        if "case" in unit.left:
+            sound &= skeletons.dependency[row, first] == DEP["case"]
+        if self._keeps_length:
+            sound &= last - first + 1 == len(unit.words)
+        if position := self._position:
+            sound &= column == (position - 1 if position > 0 else skeletons.length[row] + position)
+        if request.rules.at_position and len(unit.words) == 1:
+            sound &= request.rules.fits_position(np.array(word), column, skeletons.length[row])
+        row, column, first, last, hints = row[sound], column[sound], first[sound], last[sound], hints[sound]
+
+        words = np.full(len(row), word)
+        # Whatever harm the hint did goes with it.
+        fit = self._promise[row] + request.swap_value(words, hints) - np.minimum(request.appeal[hints], 0)
+        fit -= _DROPPED_WORD_COST * (last - first)
+        if not unit.brings_its_usage:
+            fit += self._weight("valency") * usage_values(self._lexicon, words, skeletons.usage[row, column])
+        sites = Sites(row, column, first, last, np.full(len(row), index), fit).take(np.sort(top(fit, limit)))
+        sites.fit[:] += 0.5 * self._weight("dependency") * self._arc_fit(sites, word)
+        return sites
+
+    def _arc_fit(self, sites: Sites, word: int) -> Floats:
+        """The sum of the arcs that `word` would have. One to another required word counts double."""
+        heads, relations = self._skeletons.heads[sites.group], self._skeletons.relations[sites.group]
+        words = self._words[sites.group]
+        words[np.arange(len(sites)), sites.column] = word
+        at, columns = sites.column[:, None, None], np.arange(words.shape[1])
+        outside = (columns < sites.first[:, None, None]) | (columns > sites.last[:, None, None])
+        row, layer, child = np.nonzero((relations > 0) & ((heads == at) & outside | (columns == at)))
+        ends = words[row, heads[row, layer, child]], words[row, child]
+        values = arc_values(self._lexicon, ends[0], relations[row, layer, child], ends[1])
+        values *= 1 + (np.minimum(*ends) >= self._lexicon.first_typed)
+        return np.minimum(np.bincount(row, values, len(sites)), 1.5)
+
+    def _insertions(self, unit: Unit, index: int, limit: int) -> Sites:
+        """Before a noun that the corpus has seen with this modifier, and that has no adjective yet."""
+        assert unit.insertion
+        lexicon, (word,), relation = self._lexicon, unit.words, REL[unit.insertion.relation]
+        strength = np.zeros(len(lexicon.pack.lemma), dtype=np.float32)
+        nouns, strengths = lexicon.pack.partners(int(lexicon.lexeme[word]), relation, AS_CHILD)
+        strength[nouns] = strengths
+        if lexicon.tag[word] == TAG["JJ"]:
+            # An adjective and a noun that the user gave together most likely belong together.
+            strength[self._request.goals.required_lexemes] += 0.3
+        dependency = self._skeletons.dependency
+        row, column = np.nonzero((POS_OF[self._tags] == NOUN) & (dependency != DEP["compound"]))
+        value = strength[lexicon.lexeme[self._words[row, column]]]
+        row, column, value = row[value > 0], column[value > 0], value[value > 0]
+        first = column - ((column > 0) & (dependency[row, column - 1] == DEP["compound"]))
+        bare = (first == 0) | (dependency[row, first - 1] != DEP["amod"])
+        bare &= (first == column) | (relation == REL["amod"])
+        typed = self._words[row, column] >= lexicon.first_typed
+        # A phrase of the user's stays unbroken.
+        bare &= (first == 0) | ~self._request.joined[self._words[row, first - 1]]
+        fit = (
+            self._promise[row]
+            - _INSERTION_COST[unit.insertion.relation]
+            + 0.5 * self._weight("dependency") * value * (1 + typed)
+        )
+        fit += self._weight("valency") * usage_values(lexicon, np.array([word]), np.array([unit.insertion.usage]))
+        sites = Sites(row, column, first, first, np.full(len(row), index), fit).take(bare)
+        return sites.take(np.sort(top(sites.fit, limit)))
+
+
+def _reach(drafts: Lines, dependencies: tuple[str, ...]) -> tuple[Ints, Ints]:
+    """For each word, the first and last column that its dependents of these kinds cover."""
+    own = np.broadcast_to(np.arange(drafts.words.shape[1]), drafts.words.shape)
+    if not dependencies:
+        return own, own
+    skeletons, width = drafts.skeletons, drafts.words.shape[1]
+    child = np.flatnonzero(skeletons.dependency > DEP["root"])
+    head = child - child % width + skeletons.heads[:, 0].ravel()[child]
+    chosen = np.isin(np.arange(len(DEP)), [DEP[name] for name in dependencies])[skeletons.dependency.ravel()[child]]
+    reach = []
+    for extreme in (np.minimum, np.maximum):
+        edge, covered = own.flatten(), own.flatten()
+        for _ in range(3):
+            extreme.at(edge, head, edge[child])
+        extreme.at(covered, head[chosen], edge[child[chosen]])
+        reach.append(covered.reshape(own.shape))
+    return reach[0], reach[1]

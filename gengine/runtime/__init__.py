@@ -1,0 +1,1 @@
+"""Plumbing: arrays, files, workers, progress and numba."""

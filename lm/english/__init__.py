@@ -1,0 +1,1 @@
+"""English as text: words, markup, inflections and sounds."""

@@ -1,0 +1,1 @@
+"""The partial solutions that a space and its scorers share."""

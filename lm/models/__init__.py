@@ -1,0 +1,1 @@
+"""Adapters to KenLM and transformers, and the weights of the headline and summary models."""

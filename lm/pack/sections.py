@@ -1,0 +1,55 @@
+"""What each section of a style bank is about, so that a brief can find its own."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from gengine.lm.pack.pack import Pack, Style
+from gengine.runtime.arrays import Floats, top
+
+# A word that has this share of a section's weight is what the section is about.
+_TELLING_SHARE = 0.05
+_NEAREST, _NEAR_ENOUGH = 4, 0.6
+
+
+class Sections:
+    """Rows of a section, a lemma's lexeme and its share of the section. Section 0 is the lines that have none."""
+
+    def __init__(self, pack: Pack, style: Style) -> None:
+        patterns, self._lemma = style.patterns, pack.lemma_number
+        lexemes = pack.lexeme[patterns.word]
+        pairs = np.repeat(patterns.kind.astype(np.uint32), np.diff(patterns.starts)) << 16
+        pairs, counts = np.unique((pairs.astype(np.int64) << 8 | lexemes)[pack.content[lexemes]], return_counts=True)
+        self._section, self._lexeme = pairs >> 24, pairs & 0xFFFFFF
+        self._count = max(int(layer.patterns.kind.max(initial=0)) for layer in pack.layers) + 1
+        weights = counts * (1.05 - pack.generality[self._lexeme])
+        self._share = (weights / np.bincount(self._section, weights)[self._section]).astype(np.float32)
+
+    def share_of(self, relevance: Floats) -> Floats:
+        """From 0 to 1: how much of each section is relevant, given each lexeme's relevance."""
+        shares = np.bincount(self._section, self._share * (relevance**2)[self._lexeme], self._count)
+        return np.minimum(1.6 * np.sqrt(shares), 1)
+
+    def nearness(self, relevance: Floats, named: list[int]) -> Floats:
+        """From 0 to 1. A section is near if it is full of relevant words, and nearer if it names the topic itself."""
+        naming, lemmas = np.zeros(self._count), self._lemma[self._lexeme]
+        for lemma in self._lemma[named].tolist():
+            rows = np.flatnonzero(lemmas == lemma)
+            naming += np.sqrt(
+                np.minimum(np.bincount(self._section[rows], self._share[rows], self._count) / _TELLING_SHARE, 1)
+            )
+        return 0.7 * self.share_of(relevance) + 0.3 * naming / max(len(named), 1)
+
+    def vocabulary(self, nearness: Floats) -> Floats:
+        """For each lexeme, from 0 to 1: how surely the nearest sections use it."""
+        trust, nearest = np.zeros(self._count, dtype=np.float32), 1 + top(nearness[1:], _NEAREST)
+        trust[nearest] = np.clip((nearness[nearest] - _NEAR_ENOUGH) / 0.25, 0, 1)
+        rows = np.flatnonzero(trust[self._section])
+        used = np.zeros(len(self._lemma), dtype=np.float32)
+        np.maximum.at(used, self._lexeme[rows], trust[self._section[rows]])
+        return used
+
+
+@lru_cache(maxsize=16)
+def sections_of(pack: Pack, style: Style) -> Sections:
+    return Sections(pack, style)

@@ -1,0 +1,1 @@
+"""Dependency trees, in the forms that the tasks read."""

@@ -1,0 +1,82 @@
+"""The scorers of compression."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gengine.lm.compressor.network import LAST_KEPT, NEXT_KEPT
+from gengine.lm.english.grammar import STOP
+from gengine.lm.hypotheses.lines import count_rows
+from gengine.lm.hypotheses.prunings import Forest, Prunings
+from gengine.lm.pack.pack import Pack
+from gengine.runtime.arrays import Bools, Floats, Ints
+from gengine.scorers.generation.fluency import Joints
+
+
+@dataclass(frozen=True)
+class UnitSum:
+    """A column of the forest's values, summed over the kept units."""
+
+    column: int
+    costly = False
+
+    def score(self, batch: Prunings) -> Floats:
+        return batch.sums[:, self.column]
+
+
+@dataclass(frozen=True)
+class WordGrid:
+    """A row for each tree of a forest, and a column for each word of its sentence."""
+
+    unit: Ints
+    """Counting within the tree; -1 for a word that is never kept, and -2 past the end."""
+    number: Ints
+    """In the pack; 0 for what is printed as part of the word before."""
+    log_odds: Floats
+
+
+class _OfWholeLines:
+    """Words are not decided from left to right, so these wait until a row is finished."""
+
+    costly = False
+
+    def __init__(self, forest: Forest, grid: WordGrid) -> None:
+        self._forest, self._grid = forest, grid
+
+    def score(self, batch: Prunings) -> Floats:
+        values, rows = np.zeros(len(batch)), (self._forest.parents[batch.unit] < 0).nonzero()[0]
+        if len(rows):
+            units = self._grid.unit[batch.group[rows]]
+            values[rows] = self._of_words(batch.group[rows], batch.kept[rows[:, None], units.clip(0)] & (units >= 0))
+        return values
+
+    def _of_words(self, trees: Ints, kept: Bools) -> Floats:
+        raise NotImplementedError
+
+
+class Neighbours(_OfWholeLines):
+    """At most 0: the log probability, for each kept word, that the words beside it stay or go as they do."""
+
+    def _of_words(self, trees: Ints, kept: Bools) -> Floats:
+        odds, exists = self._grid.log_odds[trees], self._grid.unit[trees, 1:] > -2
+        ahead = np.logaddexp(0, np.where(kept[:, 1:], -1, 1) * odds[:, :-1, NEXT_KEPT]) * (kept[:, :-1] & exists)
+        behind = np.logaddexp(0, np.where(kept[:, :-1], -1, 1) * odds[:, 1:, LAST_KEPT]) * kept[:, 1:]
+        return -(ahead + behind).cumsum(axis=1)[:, -1:].sum(axis=1)
+
+
+class PruningFluency(_OfWholeLines):
+    """The fluency of the joints that deletions leave, and of the end."""
+
+    def __init__(self, forest: Forest, grid: WordGrid, pack: Pack) -> None:
+        super().__init__(forest, grid)
+        self._joints = Joints(pack.ngram_models, pack, pack)
+
+    def _of_words(self, trees: Ints, kept: Bools) -> Floats:
+        numbers = self._grid.number[trees]
+        row, column = np.nonzero(kept & (numbers > 0))
+        length, place = count_rows(kept & (numbers > 0)), (kept & (numbers > 0)).cumsum(axis=1)[row, column] - 1
+        words, marks = np.zeros((2, len(kept), length.max(initial=1)), dtype=np.intp)
+        new, ends = np.zeros(words.shape, dtype=bool), (np.arange(len(kept)), length - 1)
+        words[row, place], new[row, place] = numbers[row, column], (column > 0) & ~kept[row, column - 1]
+        marks[ends], new[ends] = STOP, True
+        return self._joints.score(words, marks, new)
