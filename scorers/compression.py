@@ -7,18 +7,18 @@ import numpy as np
 from gengine.lm.compressor.network import LAST_KEPT, NEXT_KEPT
 from gengine.lm.english.grammar import STOP
 from gengine.lm.hypotheses.lines import count_rows
-from gengine.lm.hypotheses.prunings import Forest, Prunings
+from gengine.lm.hypotheses.prunings import Prunings
 from gengine.lm.pack.pack import Pack
 from gengine.runtime.arrays import Bools, Floats, Ints
 from gengine.scorers.generation.fluency import Joints
+from gengine.search import Scorer, Stage
 
 
 @dataclass(frozen=True)
-class UnitSum:
+class UnitSum(Scorer[Prunings]):
     """A column of the forest's values, summed over the kept units."""
 
     column: int
-    costly = False
 
     def score(self, batch: Prunings) -> Floats:
         return batch.sums[:, self.column]
@@ -35,26 +35,23 @@ class WordGrid:
     log_odds: Floats
 
 
-class _OfWholeLines:
-    """Words are not decided from left to right, so these wait until a row is finished."""
+class _OfKeptWords(Scorer[Prunings]):
+    """Words are not decided from left to right, so these wait for whole solutions."""
 
-    costly = False
+    stage = Stage.FINAL
 
-    def __init__(self, forest: Forest, grid: WordGrid) -> None:
-        self._forest, self._grid = forest, grid
+    def __init__(self, grid: WordGrid) -> None:
+        self._grid = grid
 
     def score(self, batch: Prunings) -> Floats:
-        values, rows = np.zeros(len(batch)), (self._forest.parents[batch.unit] < 0).nonzero()[0]
-        if len(rows):
-            units = self._grid.unit[batch.group[rows]]
-            values[rows] = self._of_words(batch.group[rows], batch.kept[rows[:, None], units.clip(0)] & (units >= 0))
-        return values
+        units = self._grid.unit[batch.group]
+        return self._of_words(batch.group, np.take_along_axis(batch.kept, units.clip(0), axis=1) & (units >= 0))
 
     def _of_words(self, trees: Ints, kept: Bools) -> Floats:
         raise NotImplementedError
 
 
-class Neighbours(_OfWholeLines):
+class Neighbours(_OfKeptWords):
     """At most 0: the log probability, for each kept word, that the words beside it stay or go as they do."""
 
     def _of_words(self, trees: Ints, kept: Bools) -> Floats:
@@ -64,11 +61,11 @@ class Neighbours(_OfWholeLines):
         return -(ahead + behind).cumsum(axis=1)[:, -1:].sum(axis=1)
 
 
-class PruningFluency(_OfWholeLines):
+class PruningFluency(_OfKeptWords):
     """The fluency of the joints that deletions leave, and of the end."""
 
-    def __init__(self, forest: Forest, grid: WordGrid, pack: Pack) -> None:
-        super().__init__(forest, grid)
+    def __init__(self, grid: WordGrid, pack: Pack) -> None:
+        super().__init__(grid)
         self._joints = Joints(pack.ngram_models, pack, pack)
 
     def _of_words(self, trees: Ints, kept: Bools) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gengine.runtime.arrays import Bools, Floats, Ints
-from gengine.search.protocols import Batch
+from gengine.search.protocols import Batch, Scorer
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,10 @@ class Occurrences(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Coverage:
+class Coverage(Scorer[Selections]):
     """The weights of the concepts that a summary has, each counted once."""
 
     occurrences: Occurrences
-    costly = False
 
     def score(self, batch: Selections) -> Floats:
         return (self.occurrences.counts(batch.kept) > 0) @ self.occurrences.weights
@@ -52,9 +51,8 @@ class Redundancy(Coverage):
 
 
 @dataclass(frozen=True)
-class UnitTotal:
+class UnitTotal(Scorer[Selections]):
     values: Floats
-    costly = False
 
     def score(self, batch: Selections) -> Floats:
         return batch.kept @ self.values

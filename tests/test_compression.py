@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gengine
-from gengine.compression.space import Budget, CompressionSpace, Outlook
+from gengine.compression.space import Budget, CompressionSpace, FutureGain
 from gengine.lm.compressor import learning
 from gengine.lm.compressor.features import graph_of
 from gengine.lm.compressor.network import forward
-from gengine.lm.hypotheses.prunings import Forest, best_prunings, kept_at
+from gengine.lm.hypotheses.prunings import Forest, kept_at, tree_knapsack
 from gengine.lm.syntax.conllu import format_conllu
 from gengine.lm.syntax.trees import parse_lines
 from gengine.scorers.compression import UnitSum
@@ -57,13 +57,13 @@ def random_forest(generator, count):
 def test_the_beam_and_tree_viterbi_find_the_exhaustive_best(seed, limit):
     forest = random_forest(np.random.default_rng(seed), 3)
     space, budget = CompressionSpace(forest), Budget("max_words", 0, np.full(3, limit))
-    guided = Battery({"arcs": UnitSum(1), "outlook": Outlook(forest, np.array([0, 1.0]), budget)})
+    guided = Battery({"arcs": UnitSum(1)}).guided({"future": FutureGain(forest, np.array([0, 1.0]), budget)})
     beam = beam_search(space, guided, [budget], width=2)
     oracle = exhaustive_search(space, Battery({"arcs": UnitSum(1)}), [budget])
     assert beam.scores[beam.best()] == pytest.approx(oracle.scores[oracle.best()], abs=1e-4)
     for start, end, best in zip(forest.starts, forest.starts[1:], oracle.scores[oracle.best()], strict=False):
         parents, (costs, values) = np.maximum(forest.parents[start:end] - start, -1), forest.values[start:end].T
-        table = best_prunings(parents, values + 100 * (parents < 0), costs.astype(int), limit)[1]
+        table = tree_knapsack(parents, values + 100 * (parents < 0), costs.astype(int), limit)
         assert values[kept_at(parents, costs.astype(int), table, limit)].sum() == pytest.approx(best, abs=1e-3)
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from gengine.runtime.arrays import best_per_group, top
 from gengine.runtime.parallel import parallel_map, threaded_map
-from gengine.search import Batch, Battery, Expansion, StepScorer, beam_search, exhaustive_search
+from gengine.search import Batch, Battery, Expansion, Scorer, Stage, StepScorer, beam_search, exhaustive_search
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,9 @@ def test_merging_lets_a_narrow_beam_find_the_oracles_best(lengths, seed):
     assert (beam.last_moves(beam.best(), 8) >= 0).sum(axis=1).tolist() == lengths
 
 
-class Counting:
-    def __init__(self, costly):
-        self.costly, self.seen = costly, 0
+class Counting(Scorer):
+    def __init__(self, stage):
+        self.stage, self.seen = stage, 0
 
     def score(self, batch):
         self.seen += len(batch)
@@ -78,13 +78,57 @@ class Counting:
 
 
 def test_costly_scorers_see_only_survivors_and_shares_add_up():
-    scorers = {"cheap": Counting(False), "costly": Counting(True), "off": Counting(False)}
+    scorers = {"cheap": Counting(Stage.CHEAP), "costly": Counting(Stage.COSTLY), "off": Counting(Stage.CHEAP)}
     battery = Battery(scorers, {"cheap": 2.0, "off": 0})
     found = beam_search(BitSpace([10]), battery, width=3, shortlist=1)
     assert 0 == scorers["off"].seen < scorers["costly"].seen < scorers["cheap"].seen
     assert found.names == ("cheap", "costly")
     assert found.shares.sum(axis=1) == pytest.approx(found.scores)
     assert found.shares == pytest.approx(found.raw * [2, 1])
+
+
+def test_the_final_stage_sees_only_the_finalists_and_can_reorder_them():
+    final = Counting(Stage.FINAL)
+    battery = Battery({"cheap": Counting(Stage.CHEAP), "final": final}, {"final": -2})
+    found = beam_search(BitSpace([6]), battery, width=4, finalists=lambda batch, scores: top(scores, 3))
+    assert final.seen == 3
+    assert (found.batch.ones.tolist(), found.scores.tolist()) == ([4, 5, 6], [-4, -5, -6])
+
+
+def test_a_guide_steers_by_the_batterys_weight_and_leaves_no_share():
+    for weight, ones in ((1, 5), (-1, 0)):
+        battery = Battery({"ones": Counting(Stage.FINAL)}, {"ones": weight})
+        guided = battery.guided({"ones": Counting(Stage.CHEAP), "heuristic": Counting(Stage.FINAL)})
+        found = beam_search(BitSpace([5]), guided, width=1)
+        assert (found.names, found.scores.tolist()) == (("ones",), [weight * ones])
+
+
+class Histories(StepScorer):
+    """Keeps each surviving row's bits, as a neural model keeps its cache, and values a bit by all those before it."""
+
+    def __init__(self):
+        self.histories, self.most = [()], 0
+
+    def survive(self, batch, memory):
+        self.histories = [(*self.histories[at], int(bit)) for at, bit in zip(memory, batch.last, strict=True)]
+        self.most = max(self.most, len(batch))
+        return np.arange(len(batch))
+
+    def advance(self, batch, memory):
+        return np.array([self.value(self.histories[at]) for at in memory]) * batch.last, memory
+
+    @staticmethod
+    def value(history):
+        return np.sin(int("".join(map(str, history)), 2) + len(history))
+
+
+def test_a_scorer_with_state_follows_the_rows_that_survive():
+    scorer = Histories()
+    found = beam_search(BitSpace([9]), Battery({"history": scorer}), width=3)
+    paths = found.last_moves(np.arange(len(found)), 9).tolist()
+    expected = [sum(bit * scorer.value([0, *path[:at]]) for at, bit in enumerate(path)) for path in paths]
+    assert found.scores == pytest.approx(expected)
+    assert scorer.most == 3
 
 
 def test_a_group_does_not_depend_on_its_neighbours():

@@ -24,7 +24,7 @@ _USUAL_WORDS, _MOST_WORDS, _FEWEST_WORDS = 10, 30, 3
 
 
 @dataclass(frozen=True)
-class Drafts(Batch):
+class Prefixes(Batch):
     """`group` is the sentence."""
 
     choices: Ints
@@ -51,12 +51,12 @@ class HeadlineSpace:
         sizes = [[characters_in(text) + 1 for text in texts[len(own) :]] for texts in self.texts]
         self._sizes = np.hstack([np.tile([0] + [len(text) + 1 for text in own[1:]], (len(folded), 1)), sizes])
 
-    def start(self) -> Drafts:
+    def start(self) -> Prefixes:
         group = np.flatnonzero(self._sources.present[:, 0])
         choices = np.full((len(group), max(self._most_words + 1, CONTEXT)), STOP)
-        return Drafts(group, choices, 0 * group, 0 * group - 1, np.zeros(len(group)), group >= 0)
+        return Prefixes(group, choices, 0 * group, 0 * group - 1, np.zeros(len(group)), group >= 0)
 
-    def extend(self, batch: Drafts) -> Expansion[Drafts]:
+    def extend(self, batch: Prefixes) -> Expansion[Prefixes]:
         first_copy, chances = self._model.first_copy, self._log_chances(batch)
         rows, length = np.arange(len(batch))[:, None], np.count_nonzero(batch.choices, axis=1)
         identity, number = self._identity[batch.group], np.arange(chances.shape[1])
@@ -71,7 +71,7 @@ class HeadlineSpace:
         best = np.argsort(-chances, axis=1, kind="stable")[:, :_PROPOSALS]
         parents, rank = np.nonzero(chances[rows, best] > -np.inf)
         moves, group, furthest = best[parents, rank], batch.group[parents], batch.furthest[parents]
-        children = Drafts(
+        children = Prefixes(
             group,
             np.column_stack([batch.choices[parents, 1:], moves]),
             np.where(moves >= first_copy, moves, furthest),
@@ -81,7 +81,7 @@ class HeadlineSpace:
         )
         return Expansion(parents, moves, children)
 
-    def _log_chances(self, batch: Drafts) -> Floats:
+    def _log_chances(self, batch: Prefixes) -> Floats:
         """A sentence is encoded once for all its rows."""
         starts = run_starts(batch.group)
         sentence = starts.cumsum() - 1
@@ -91,20 +91,20 @@ class HeadlineSpace:
         with self._model.torch.inference_mode():
             return self._model.log_chances(self._sources, batch.group[starts], context).numpy()[sentence, place]
 
-    def finished(self, batch: Drafts) -> Bools:
+    def finished(self, batch: Prefixes) -> Bools:
         return (batch.choices[:, -1] == STOP) & (batch.characters >= 0)
 
-    def keys(self, batch: Drafts) -> None:
+    def keys(self, batch: Prefixes) -> None:
         return None
 
 
-class _Step(StepScorer[Drafts]):
+class _Step(StepScorer[Prefixes]):
     """`model` is the log probability. The rest count words, n-grams that the sentence has too, and steps backwards."""
 
     def __init__(self, name: str, first_copy: int) -> None:
         self._name, self._first_copy = name, first_copy
 
-    def advance(self, batch: Drafts, memory: Ints) -> tuple[Floats, Ints]:
+    def advance(self, batch: Prefixes, memory: Ints) -> tuple[Floats, Ints]:
         if self._name == "model":
             return batch.log_chance, memory
         if self._name in ("length", "order"):

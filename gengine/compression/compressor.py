@@ -12,14 +12,14 @@ from gengine.compression.keeping import notes_on, tokens_to_keep
 from gengine.compression.measures import Measures
 from gengine.compression.outline import Outline, outline_of
 from gengine.compression.printing import printed
-from gengine.compression.space import Budget, CompressionSpace, Outlook
+from gengine.compression.space import Budget, CompressionSpace, FutureGain
 from gengine.compression.spec import FILLING, WEIGHTS, CompressionSpec
 from gengine.lm.compressor.network import IS_ROOT, KEPT_WITH_HEAD, load_compressor
 from gengine.lm.english.printed import characters_in, folded_words
 from gengine.lm.hypotheses.prunings import CHARACTERS, COLUMNS, WORDS, Forest, Prunings
 from gengine.lm.pack.pack import load_pack
 from gengine.lm.syntax.trees import Tree
-from gengine.runtime.arrays import Ints
+from gengine.runtime.arrays import Floats, Ints, best_per_group
 from gengine.runtime.parallel import one_blas_thread
 from gengine.scorers.compression import Neighbours, PruningFluency, UnitSum, WordGrid
 from gengine.search import Battery, Scorer, Solutions, beam_search
@@ -143,7 +143,7 @@ class Compressor:
         sentences = np.array([problem.sentence for problem in problems])
         _, outlines, respelled = zip(*problems, strict=True)
         solutions = self._solve(*measures.forest(outlines, sentences, respelled, self.spec.query), ceilings)
-        groups, names = solutions.batch.group.tolist(), solutions.names[:-1]
+        groups, names = solutions.batch.group.tolist(), solutions.names
         for row in np.argsort(-solutions.scores, kind="stable").tolist():
             sentence, outline, changes = problems[groups[row]]
             if len(found[sentence]) < self.spec.count:
@@ -151,7 +151,7 @@ class Compressor:
                 kept = [at for at, unit in enumerate(outline.unit_of) if stays[unit]]
                 text = printed(outline, kept, changes, closed=not self._respell)
                 if _fits(text, limits[sentence]) and all(text != other.text for other in found[sentence]):
-                    shares = dict(zip(names, (solutions.shares[row] + 0.0).tolist(), strict=False))
+                    shares = dict(zip(names, (solutions.shares[row] + 0.0).tolist(), strict=True))
                     offsets = [outline.tree.spans[at][1:] for at in kept if changes.get(at) != ""]
                     found[sentence].append(Compression(text, outline.tree.text, offsets, sum(shares.values()), shares))
         return [problems[group] for group in sorted(set(groups)) if not found[problems[group].sentence]]
@@ -166,16 +166,20 @@ class Compressor:
         ]
         weights = np.array([self._weights.get(name, 0) for name in columns])
         scorers: dict[str, Scorer[Prunings]] = {name: UnitSum(at) for name, at in columns.items() if name in WEIGHTS}
-        scorers |= {"neighbours": Neighbours(forest, grid), "fluency": PruningFluency(forest, grid, self._pack)}
-        # Of two budgets, the outlook minds the one that is tighter for ordinary words.
+        scorers |= {"neighbours": Neighbours(grid), "fluency": PruningFluency(grid, self._pack)}
+        # Of two budgets, the future gain minds the one that is tighter for ordinary words.
         tighter = (
             budgets[-1 if (self.spec.max_chars or UNBOUNDED) < 6 * (self.spec.max_words or UNBOUNDED) else 0]
             if budgets
             else None
         )
-        scorers["outlook"] = Outlook(forest, weights, tighter)
-        battery = Battery(scorers, self._weights)
-        return beam_search(CompressionSpace(forest), battery, budgets, width=_BEAM + 2 * (self.spec.count - 1))
+        battery = Battery(scorers, self._weights).guided({"future": FutureGain(forest, weights, tighter)})
+        width = _BEAM + 2 * (self.spec.count - 1)
+
+        def finalists(batch: Prunings, scores: Floats) -> Ints:
+            return best_per_group(batch.group, scores, 2 * width)
+
+        return beam_search(CompressionSpace(forest), battery, budgets, width=width, finalists=finalists)
 
     def _last_resort(self, tree: Tree, problems: list[_Problem], limit: tuple[int, int]) -> Compression:
         """The least that the guards allow, if that fits; else the source, with the reason."""

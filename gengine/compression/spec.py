@@ -44,16 +44,16 @@ class CompressionSpec:
 
 def load_compression_spec(spec: SpecLike = None, /, **overrides: Any) -> CompressionSpec:
     """`words: {max: 8}` and `characters: {max: 60}` are read as in a spec for generation."""
-    with read_settings(spec, overrides, _READERS, _ALIASES) as (given, folder):
+    with read_settings(spec, overrides, _READERS, _ALIASES) as settings:
         values = {}
-        for key, value in given.items():
+        for key, value in settings.with_a_value.items():
             with at(key):
                 values[key] = _READERS[key](value)
         for shared, own in (("words", "max_words"), ("characters", "max_chars")):
             if shared in values:
                 values.setdefault(own, values.pop(shared))
-        if "model" in values and overrides.get("model") is None:
-            values["model"] = folder / values["model"]
+        if "model" in values and settings.folder and overrides.get("model") is None:
+            values["model"] = settings.folder / values["model"]
         return CompressionSpec(**values)
 
 

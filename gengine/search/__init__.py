@@ -3,7 +3,7 @@
 from gengine.search.battery import Battery
 from gengine.search.beam import beam_search
 from gengine.search.exhaustive import exhaustive_search
-from gengine.search.protocols import Batch, Constraint, Expansion, Scorer, Space, StepScorer
+from gengine.search.protocols import Batch, Constraint, Expansion, Scorer, Space, Stage, StepScorer
 from gengine.search.results import Solutions
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Scorer",
     "Solutions",
     "Space",
+    "Stage",
     "StepScorer",
     "beam_search",
     "exhaustive_search",

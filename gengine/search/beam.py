@@ -2,25 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Generic
 
 import numpy as np
 
-from gengine.runtime.arrays import Bools, Ints, best_per_group, mix, top
+from gengine.runtime.arrays import Ints, best_per_group, mix
 from gengine.search.battery import Battery, Tally
-from gengine.search.protocols import B, Constraint, Space
-from gengine.search.results import Solutions, Trail
-
-
-@dataclass(frozen=True)
-class _Rows(Generic[B]):
-    batch: B
-    tally: Tally
-    nodes: Ints
-
-    def take(self, rows: Ints | Bools) -> "_Rows[B]":
-        return _Rows(self.batch.take(rows), self.tally.take(rows), self.nodes[rows])
+from gengine.search.protocols import B, Constraint, Space, Stage
+from gengine.search.results import BackPointers, Finalists, Hypotheses, Solutions
 
 
 def beam_search(
@@ -29,45 +17,42 @@ def beam_search(
     constraints: Sequence[Constraint[B]] = (),
     *,
     width: int,
-    limit: int | None = None,
     shortlist: int = 3,
+    finalists: Finalists[B] | None = None,
 ) -> Solutions[B]:
-    """Advance every group of `space` at once, and return all the rows that finish.
+    """Advance every group of `space` at once, and return the rows that finish.
 
-    After each step a group keeps its `width` best rows, and all groups together at most `limit`. Costly
-    scorers see `shortlist` times as many. Ties go to the row that the space listed first.
+    After each step a group keeps its `width` best rows, and ties go to the row that the space listed first. Costly
+    scorers see `shortlist` times as many. The final stage sees the `finalists`, or else every finished row.
     """
     removed: Counter[str] = Counter()
-    trail = Trail()
+    pointers = BackPointers()
     batch = space.start()
     batch = batch.take(_allowed(batch, constraints, removed))
-    live = _Rows(batch, battery.begin(batch), np.full(len(batch), -1))
-    done: list[_Rows[B]] = []
+    live = Hypotheses(batch, battery.start(batch), np.full(len(batch), -1))
+    done: list[Hypotheses[B]] = []
     while True:
         finished = space.finished(live.batch)
         done.append(live.take(finished))
         if finished.all():
-            break
+            return Solutions.of(done, battery, pointers, removed, finalists)
         live = live.take(~finished)
+        battery.survive(live.batch, live.tally)
 
         expansion = space.extend(live.batch)
         kept = _allowed(expansion.children, constraints, removed)
         batch, tally = expansion.children.take(kept), live.tally.take(expansion.parents[kept])
-        battery.update(batch, tally, costly=False)
+        battery.update(batch, tally, Stage.CHEAP)
         if battery.has_costly:
             # Until they run, costly scorers stand at the parent's value.
-            best = _prune(batch, battery, tally, width * shortlist, limit and limit * shortlist)
+            best = best_per_group(batch.group, battery.total(tally.raw), width * shortlist)
             kept, batch, tally = kept[best], batch.take(best), tally.take(best)
-            battery.update(batch, tally, costly=True)
-        distinct = _merge(space, batch, battery, tally)
-        best = distinct[_prune(batch.take(distinct), battery, tally.take(distinct), width, limit)]
+            battery.update(batch, tally, Stage.COSTLY)
+        best = _recombined(space, batch, battery, tally)
+        best = best[best_per_group(batch.group[best], battery.total(tally.raw[best]), width)]
         kept = kept[best]
-        nodes = trail.add(live.nodes[expansion.parents[kept]], expansion.moves[kept])
-        live = _Rows(batch.take(best), tally.take(best), nodes)
-
-    batch = type(batch).join([rows.batch for rows in done])
-    raw = np.concatenate([rows.tally.raw for rows in done])
-    return Solutions.ranked(batch, raw, np.concatenate([rows.nodes for rows in done]), battery, trail, removed)
+        nodes = pointers.add(live.nodes[expansion.parents[kept]], expansion.moves[kept])
+        live = Hypotheses(batch.take(best), tally.take(best), nodes)
 
 
 def _allowed(batch: B, constraints: Sequence[Constraint[B]], removed: Counter[str]) -> Ints:
@@ -79,16 +64,10 @@ def _allowed(batch: B, constraints: Sequence[Constraint[B]], removed: Counter[st
     return np.flatnonzero(allowed)
 
 
-def _merge(space: Space[B], batch: B, battery: Battery[B], tally: Tally) -> Ints:
+def _recombined(space: Space[B], batch: B, battery: Battery[B], tally: Tally) -> Ints:
     """Of rows with the same future, only the best can lead to the best solution."""
     keys = space.keys(batch)
     if keys is None:
         return np.arange(len(batch))
-    futures = mix(batch.group, keys, *tally.memory[:, battery.stepwise].T)
+    futures = mix(batch.group, keys, *tally.memory[:, battery.with_memory].T)
     return np.sort(best_per_group(futures, battery.total(tally.raw), 1))
-
-
-def _prune(batch: B, battery: Battery[B], tally: Tally, width: int, limit: int | None) -> Ints:
-    scores = battery.total(tally.raw)
-    best = best_per_group(batch.group, scores, width)
-    return best if limit is None else best[np.sort(top(scores[best], limit))]

@@ -6,31 +6,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from gengine.search.battery import Battery
-from gengine.search.protocols import B, Constraint, Space
-from gengine.search.results import Solutions, Trail
+from gengine.search.protocols import B, Constraint, Space, Stage
+from gengine.search.results import BackPointers, Hypotheses, Solutions
 
 
 def exhaustive_search(space: Space[B], battery: Battery[B], constraints: Sequence[Constraint[B]] = ()) -> Solutions[B]:
-    """Every solution of a small space. Nothing merges, and constraints see only finished rows."""
-    trail = Trail()
-    batch = space.start()
-    tally, nodes = battery.begin(batch), np.full(len(batch), -1)
-    batches, raws, ends = [], [], []
+    """Every solution of a small space. Nothing is recombined, and constraints see only finished rows."""
+    pointers, batch = BackPointers(), space.start()
+    live = Hypotheses(batch, battery.start(batch), np.full(len(batch), -1))
+    done: list[Hypotheses[B]] = []
     while True:
-        finished = space.finished(batch)
-        valid = np.flatnonzero(finished)
+        finished = space.finished(live.batch)
+        valid = live.take(finished)
         for constraint in constraints:
-            valid = valid[constraint.allows(batch.take(valid))]
-        batches.append(batch.take(valid))
-        raws.append(tally.raw[valid])
-        ends.append(nodes[valid])
+            valid = valid.take(constraint.allows(valid.batch)) if len(valid.batch) else valid
+        done.append(valid)
         if finished.all():
-            break
-        expansion = space.extend(batch.take(~finished))
-        parents = np.flatnonzero(~finished)[expansion.parents]
-        batch, tally = expansion.children, tally.take(parents)
-        nodes = trail.add(nodes[parents], expansion.moves)
-        battery.update(batch, tally, costly=False)
-        battery.update(batch, tally, costly=True)
-    batch = type(batch).join(batches)
-    return Solutions.ranked(batch, np.concatenate(raws), np.concatenate(ends), battery, trail, Counter())
+            return Solutions.of(done, battery, pointers, Counter())
+        live = live.take(~finished)
+        battery.survive(live.batch, live.tally)
+        expansion = space.extend(live.batch)
+        nodes = pointers.add(live.nodes[expansion.parents], expansion.moves)
+        live = Hypotheses(expansion.children, live.tally.take(expansion.parents), nodes)
+        battery.update(live.batch, live.tally, Stage.CHEAP)
+        battery.update(live.batch, live.tally, Stage.COSTLY)

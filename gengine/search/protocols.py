@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
@@ -56,7 +57,7 @@ class Space(Protocol[B]):
     def finished(self, batch: B) -> Bools: ...
 
     def keys(self, batch: B) -> Array | None:
-        """Integers, equal for rows of a group that have the same future; None if rows never merge."""
+        """Integers, equal for rows of a group that have the same future; None if rows are never recombined."""
 
 
 class Constraint(Protocol[B_contra]):
@@ -68,27 +69,60 @@ class Constraint(Protocol[B_contra]):
     def allows(self, batch: B_contra) -> Bools: ...
 
 
-class Scorer(Protocol[B_contra]):
-    """Gives each row an unweighted value as a whole. Higher is better, and rows may have gaps."""
+class Stage(Enum):
+    """Which rows a scorer sees."""
 
-    @property
-    def costly(self) -> bool:
-        """Whether to see only the rows that survive the cheap scorers."""
-
-    def score(self, batch: B_contra) -> Floats: ...
+    CHEAP = "all that the constraints allow"
+    COSTLY = "those that survive the cheap scorers"
+    FINAL = "only whole solutions, once the search is over"
 
 
-class StepScorer(Generic[B]):
-    """A scorer whose value is a sum over moves, so that a long solution is never scored twice.
+class Scorer(Generic[B_contra]):
+    """Gives each row an unweighted value. Higher is better, and rows may have gaps.
 
-    The search carries one integer of memory a row for it, and merges only rows with equal memory.
+    Most scorers need only `score`. The other methods are the steps of the search, for a scorer that has state.
     """
 
-    costly = False
+    stage = Stage.CHEAP
+    has_memory = False
+    """Whether the search carries an integer a row for it. Only rows with equal memory are recombined."""
 
-    def begin(self, batch: B) -> Ints:
-        return np.zeros(len(batch), dtype=np.int64)
+    def score(self, batch: B_contra) -> Floats:
+        raise NotImplementedError
 
-    def advance(self, batch: B, memory: Ints) -> tuple[Floats, Ints]:
+    def start(self, batch: B_contra) -> tuple[Floats | float, Ints | int]:
+        """The first rows' values and memory."""
+        return self.score(batch), 0
+
+    def update(self, batch: B_contra, values: Floats, memory: Ints) -> tuple[Floats, Ints]:
+        """Each row's value and memory, given its parent's."""
+        return self.score(batch), memory
+
+    def survive(self, batch: B_contra, memory: Ints) -> Ints:
+        """These rows alone will be extended. A scorer may reorder or advance its state, and renumber the memory."""
+        return memory
+
+    def finish(self, batch: B_contra, values: Floats) -> Floats:
+        """The values of whole solutions, given those that the search reached."""
+        return self.score(batch) if self.stage is Stage.FINAL else values
+
+
+class StepScorer(Scorer[B_contra]):
+    """A scorer whose value is a sum over moves, so that a long solution is never scored twice."""
+
+    has_memory = True
+
+    def begin(self, batch: B_contra) -> Ints | int:
+        """The memory before the first move."""
+        return 0
+
+    def advance(self, batch: B_contra, memory: Ints) -> tuple[Floats, Ints]:
         """What each row's last move gained, and the memory after it."""
         raise NotImplementedError
+
+    def start(self, batch: B_contra) -> tuple[float, Ints | int]:
+        return 0, self.begin(batch)
+
+    def update(self, batch: B_contra, values: Floats, memory: Ints) -> tuple[Floats, Ints]:
+        gains, memory = self.advance(batch, memory)
+        return values + gains, memory

@@ -1,18 +1,34 @@
 """What a search returns."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
 
 import numpy as np
 
-from gengine.runtime.arrays import Floats, Ints, best_per_group
-from gengine.search.battery import Battery
+from gengine.runtime.arrays import Bools, Floats, Ints, best_per_group
+from gengine.search.battery import Battery, Tally
 from gengine.search.protocols import B
 
+Finalists = Callable[[B, Floats], Ints]
+"""Given the finished rows and their scores so far, picks those that are worth the final stage."""
 
-class Trail:
-    """Back-pointers of every row that entered the beam, so that rows need not carry their history."""
+
+@dataclass(frozen=True)
+class Hypotheses(Generic[B]):
+    """Rows with their scores so far, and the back-pointer of each."""
+
+    batch: B
+    tally: Tally
+    nodes: Ints
+
+    def take(self, rows: Ints | Bools) -> "Hypotheses[B]":
+        return Hypotheses(self.batch.take(rows), self.tally.take(rows), self.nodes[rows])
+
+
+class BackPointers:
+    """The parent and the move of every row that entered the beam, so that rows need not carry their history."""
 
     def __init__(self) -> None:
         self._parents: list[Ints] = []
@@ -48,17 +64,30 @@ class Solutions(Generic[B]):
     removed: Counter[str]
     """How many candidates each constraint dropped."""
     _nodes: Ints
-    _trail: Trail
+    _pointers: BackPointers
 
     @classmethod
-    def ranked(
-        cls, batch: B, raw: Floats, nodes: Ints, battery: Battery[B], trail: Trail, removed: Counter[str]
+    def of(
+        cls,
+        done: list[Hypotheses[B]],
+        battery: Battery[B],
+        pointers: BackPointers,
+        removed: Counter[str],
+        finalists: Finalists[B] | None = None,
     ) -> "Solutions[B]":
+        """Runs the final stage, without the guides."""
+        battery = battery.unguided
+        batch = type(done[0].batch).join([rows.batch for rows in done])
+        raw = np.concatenate([rows.tally.raw[:, : len(battery.names)] for rows in done])
+        nodes = np.concatenate([rows.nodes for rows in done])
+        if finalists and len(batch):
+            rows = finalists(batch, battery.total(raw))
+            batch, raw, nodes = batch.take(rows), raw[rows], nodes[rows]
+        raw = battery.finish(batch, raw)
         scores = battery.total(raw)
         order = best_per_group(batch.group, scores, len(scores))
-        raw = raw[order]
-        shares = raw * battery.weights
-        return cls(batch.take(order), scores[order], battery.names, raw, shares, removed, nodes[order], trail)
+        shares = raw[order] * battery.weights
+        return cls(batch.take(order), scores[order], battery.names, raw[order], shares, removed, nodes[order], pointers)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -69,4 +98,4 @@ class Solutions(Generic[B]):
 
     def last_moves(self, rows: Ints, steps: int) -> Ints:
         """The last moves that led to each of these rows, in order. A shorter path is padded in front with -1."""
-        return self._trail.moves_to(self._nodes[rows], steps)
+        return self._pointers.moves_to(self._nodes[rows], steps)

@@ -1,7 +1,8 @@
 """Settings from a YAML file or a mapping, with errors that name the line."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from gengine.settings.yaml_reader import Document
 MAX_SPEC_CHARACTERS = 1_000_000
 
 
-def read_document(path: Path) -> Document:
+def _read_document(path: Path) -> Document:
     lines, characters = [], 0
     for line in read_lines(path):
         lines.append(line)
@@ -23,30 +24,47 @@ def read_document(path: Path) -> Document:
     return Document("\n".join(lines), name_of(path))
 
 
-def keys_of(value: object, keys: Iterable[str], aliases: Mapping[str, str]) -> dict[str, Any]:
-    if not isinstance(value, Mapping):
-        raise BadValue(f"a spec is a mapping of keys, such as `include: [coffee]`, not {shown(value)}")
-    return record(value, keys, aliases)
+@dataclass(frozen=True)
+class Settings:
+    given: dict[str, Any]
+    """The keys of the spec itself."""
+    overrides: dict[str, Any]
+    folder: Path | None
+    """That of the spec's file, from which its paths start."""
+    locate: Callable[[BadValue], SpecError]
+    """Adds the file and the line to a fault in one of the file's own values."""
 
-
-def located(error: BadValue, document: Document, aliases: Mapping[str, str]) -> SpecError:
-    spellings = [(alias, *error.path[1:]) for alias, key in aliases.items() if error.path[:1] == (key,)]
-    return SpecError(
-        f"{document.name}:{next(filter(None, map(document.line_of, [error.path, *spellings])), 1)}: {error}"
-    )
+    @property
+    def with_a_value(self) -> dict[str, Any]:
+        """For keys that None leaves as they were. An override wins."""
+        overrides = {key: value for key, value in self.overrides.items() if value is not None}
+        return {key: value for key, value in (self.given | overrides).items() if value not in (None, "")}
 
 
 @contextmanager
 def read_settings(
-    spec: object, overrides: Mapping[str, Any], keys: Iterable[str], aliases: Mapping[str, str]
-) -> Iterator[tuple[dict[str, Any], Path]]:
-    """Yields the keys that have a value, `overrides` winning, and the folder that the spec's paths start from."""
-    replacing = {key: value for key, value in record(overrides, keys, aliases).items() if value is not None}
+    spec: object,
+    overrides: Mapping[str, Any],
+    keys: Iterable[str],
+    aliases: Mapping[str, str],
+    more: Iterable[str] = (),
+) -> Iterator[Settings]:
+    """A `BadValue` raised inside is located. `more` are keys that only `overrides` may have."""
+    overrides = record(overrides, [*keys, *more], aliases)
     path = Path(spec) if isinstance(spec, str | PathLike) else None
-    document = read_document(path) if path else None
+    document = _read_document(path) if path else None
+
+    def locate(error: BadValue) -> SpecError:
+        if document is None or (error.path and overrides.get(str(error.path[0])) is not None):
+            return error
+        spellings = [(alias, *error.path[1:]) for alias, key in aliases.items() if error.path[:1] == (key,)]
+        line = next(filter(None, map(document.line_of, [error.path, *spellings])), 1)
+        return SpecError(f"{document.name}:{line}: {error}")
+
     try:
-        given = keys_of(document.value if document else {} if spec is None else spec, keys, aliases) | replacing
-        yield {key: value for key, value in given.items() if value not in (None, "")}, path.parent if path else Path()
+        value = document.value if document else {} if spec is None else spec
+        if not isinstance(value, Mapping):
+            raise BadValue(f"a spec is a mapping of keys, such as `include: [coffee]`, not {shown(value)}")
+        yield Settings(record(value, keys, aliases), overrides, path.parent if path else None, locate)
     except BadValue as error:
-        from_file = document and not (error.path and error.path[0] in replacing)
-        raise (located(error, document, aliases) if document and from_file else error) from None
+        raise locate(error) from None

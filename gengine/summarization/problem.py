@@ -223,7 +223,7 @@ class Problem:
 
     def shares(self, kept: Bools) -> Floats:
         """Each scorer's, for each row of solutions."""
-        return self.battery.begin(Selections(np.zeros(len(kept), dtype=int), kept)).raw * self.battery.weights
+        return self.battery.start(Selections(np.zeros(len(kept), dtype=int), kept)).raw * self.battery.weights
 
     def value(self, kept: Bools) -> float:
         return float(self.shares(kept[None]).sum())

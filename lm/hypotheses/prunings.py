@@ -28,61 +28,52 @@ class Forest:
         return self.starts[1:] - 1
 
     @cached_property
-    def paths(self) -> tuple[Ints, Floats]:
-        """Each unit's depth, and the sum of the values from its root down to it."""
-        return _paths(self.parents, self.values)
-
-
-@kernel
-def _paths(parents: Ints, values: Floats) -> tuple[Ints, Floats]:
-    depths, sums = np.zeros(len(parents), np.int64), values.copy()
-    for unit in range(len(parents) - 1, -1, -1):
-        if parents[unit] >= 0:
-            depths[unit] = depths[parents[unit]] + 1
-            for column in range(values.shape[1]):
-                sums[unit, column] += sums[parents[unit], column]
-    return depths, sums
+    def first_below(self) -> Ints:
+        """Where each unit's subtree starts."""
+        return _first_below(self.parents)
 
 
 @dataclass(frozen=True)
 class Prunings(Batch):
-    """`group` is the tree. Keeping a unit keeps its ancestors at once, so the sums look ahead."""
+    """`group` is the tree. Units are decided from its root backwards, so a parent comes before its children."""
 
     unit: Ints
-    """The next to be decided. A row is finished when that is the root."""
-    anchor: Ints
-    """The lowest unit on the way from `unit` to the root that is already kept."""
+    """The next to be decided."""
     sums: Floats
     kept: Bools
-    """A column for each unit that has been decided, counting within the tree."""
+    """A column for each unit, counting within the tree."""
 
 
 @kernel
-def best_prunings(parents: Ints, values: Floats, costs: Ints, budget: int) -> tuple[Floats, Bools]:
+def tree_knapsack(parents: Ints, values: Floats, costs: Ints, budget: int) -> Floats:
     """Exact tree Viterbi under a budget. A unit needs its parent, and whole trees may be dropped.
 
-    Returns the best value at each cost up to the budget, and the table that `kept_at` reads the units from.
+    best[u, c] is the most that the units before u can add for at most c, if their ancestors from u on are kept.
     """
-    first = _first_below(parents)
-    # best[u, c]: the most that the units before u can add for at most c, if their ancestors from u on are kept.
-    best, keeps = np.zeros((len(parents) + 1, budget + 1), np.float32), np.zeros((len(parents), budget + 1), np.bool_)
+    first, best = _first_below(parents), np.zeros((len(parents) + 1, budget + 1), np.float32)
     for unit in range(len(parents)):
         cost, value = min(costs[unit], budget + 1), np.float32(values[unit])
         best[unit + 1] = best[first[unit]]
-        after, kept, before = best[unit + 1, cost:], keeps[unit, cost:], best[unit]
+        after, before = best[unit + 1, cost:], best[unit]
         for room in range(len(after)):
-            kept[room] = before[room] + value > after[room]
             after[room] = max(before[room] + value, after[room])
-    return best[-1], keeps
+    return best
 
 
 @kernel
-def kept_at(parents: Ints, costs: Ints, keeps: Bools, room: int) -> Bools:
+def kept_at(parents: Ints, costs: Ints, best: Floats, room: int) -> Bools:
+    """The units of the best pruning that costs at most `room`, read from the table of `tree_knapsack`."""
     first, kept, unit = _first_below(parents), np.zeros(len(parents), np.bool_), len(parents) - 1
     while unit >= 0:
-        kept[unit] = keeps[unit, room]
+        kept[unit] = best[unit + 1, room] > best[first[unit], room]
         unit, room = (unit - 1, room - costs[unit]) if kept[unit] else (first[unit] - 1, room)
     return kept
+
+
+def in_steps(costs: Ints, step: Ints | int) -> Ints:
+    """Costs in a coarser unit, rounded so that the errors of neighbours cancel."""
+    ends = costs.cumsum()
+    return ends // step - (ends - costs) // step
 
 
 @kernel

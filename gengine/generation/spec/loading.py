@@ -8,8 +8,8 @@ from typing import Any
 from gengine.errors import SpecError
 from gengine.generation.spec.keys import is_file_name
 from gengine.generation.spec.model import ALIASES, KEYS, Spec
-from gengine.settings.documents import keys_of, located, read_document
-from gengine.settings.values import BadValue, Size, at, record, size, whole
+from gengine.settings.documents import read_settings
+from gengine.settings.values import Size, at, size, whole
 
 SpecLike = Spec | Mapping[str, Any] | str | PathLike[str] | None
 _CEILINGS = {"max_words": "words", "max_chars": "characters"}
@@ -17,33 +17,19 @@ _CEILINGS = {"max_words": "words", "max_chars": "characters"}
 
 def load_spec(spec: SpecLike = None, /, **overrides: Any) -> Spec:
     """`max_words` and `max_chars` set a ceiling and keep the spec's floor if it fits under it."""
-    document = None
-    overrides = record(overrides, [*KEYS, *_CEILINGS], ALIASES)
-
-    def where(error: BadValue) -> SpecError:
-        if document is None or (error.path and error.path[0] in overrides):
-            return spec.where(error) if isinstance(spec, Spec) else error
-        return located(error, document, ALIASES)
-
+    keys = spec.given() if isinstance(spec, Spec) else spec
     try:
-        if isinstance(spec, Spec):
-            given = spec.given()
-        elif isinstance(spec, str | PathLike):
-            document = read_document(Path(spec))
-            given = relative_to(keys_of(document.value, KEYS, ALIASES), Path(spec).parent)
-        else:
-            given = keys_of({} if spec is None else spec, KEYS, ALIASES)
-        given |= {key: value for key, value in overrides.items() if key in KEYS}
-        for flag, key in _CEILINGS.items():
-            if overrides.get(flag) is not None:
-                with at(flag):
-                    ceiling = whole(overrides[flag], 1, Size.max)
-                with at(key):
-                    floor = size(given[key]).min if given.get(key) else 0
-                given[key] = Size(floor if floor <= ceiling else 0, ceiling)
-        return Spec(**given, where=where)
-    except BadValue as error:
-        raise where(error) from None
+        with read_settings(keys, overrides, KEYS, ALIASES, more=_CEILINGS) as settings:
+            given = relative_to(settings.given, settings.folder) if settings.folder else settings.given
+            given |= {key: value for key, value in settings.overrides.items() if key in KEYS}
+            for flag, key in _CEILINGS.items():
+                if settings.overrides.get(flag) is not None:
+                    with at(flag):
+                        ceiling = whole(settings.overrides[flag], 1, Size.max)
+                    with at(key):
+                        floor = size(given[key]).min if given.get(key) else 0
+                    given[key] = Size(floor if floor <= ceiling else 0, ceiling)
+            return Spec(**given, locate=spec.locate if isinstance(spec, Spec) else settings.locate)
     except RecursionError:
         raise SpecError("the spec is nested too deeply") from None
 

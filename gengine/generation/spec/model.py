@@ -66,7 +66,7 @@ class Spec:
     seed: int = 0
     lines: tuple[Mapping[str, Any], ...] = ()
     rhyme_scheme: str | None = None
-    where: Callable[[BadValue], SpecError] = field(default=lambda error: error, repr=False, compare=False)
+    locate: Callable[[BadValue], SpecError] = field(default=lambda error: error, repr=False, compare=False)
     """Adds the file and line to a fault that shows only once the pack is open."""
 
     def __post_init__(self) -> None:

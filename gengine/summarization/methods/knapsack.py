@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gengine.lm.hypotheses.prunings import best_prunings, kept_at
+from gengine.lm.hypotheses.prunings import in_steps, kept_at, tree_knapsack
 from gengine.runtime.arrays import Bools, Floats, Ints
 
 _MOST_CELLS = 4_000_000
@@ -13,5 +13,5 @@ def best_within(parents: Ints, values: Floats, costs: Ints, budget: int) -> Bool
     possible = costs <= budget
     budget = min(budget, int(costs[possible].sum()))
     step = len(costs) * budget // _MOST_CELLS + 1
-    costs = np.where(possible, np.diff(np.append(0, (costs * possible).cumsum()) // step), budget + 1)
-    return kept_at(parents, costs, best_prunings(parents, values, costs, budget // step)[1], budget // step)
+    costs = np.where(possible, in_steps(costs * possible, step), budget + 1)
+    return kept_at(parents, costs, tree_knapsack(parents, values, costs, budget // step), budget // step)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gengine.compression.space import Budget, CompressionSpace, Outlook
+from gengine.compression.space import Budget, CompressionSpace, FutureGain
 from gengine.lm.hypotheses.prunings import Forest, Prunings
 from gengine.runtime.arrays import Bools, Floats, Ints
 from gengine.scorers.compression import UnitSum
@@ -36,6 +36,6 @@ def _compressed(problem: Problem, parents: Ints, part: slice, columns: dict[str,
     forest = Forest(np.array([0, len(values)]), parents, values)
     budget = Budget("budget", 0, np.array([min(room, int(values[:, 0].sum()))]))
     scorers: dict[str, Scorer[Prunings]] = {name: UnitSum(at) for at, name in enumerate(columns, 1)}
-    scorers["outlook"] = Outlook(forest, np.arange(values.shape[1]).clip(max=1) * 1.0, budget)
-    found = beam_search(CompressionSpace(forest), Battery(scorers), [budget], width=_BEAM)
+    future = FutureGain(forest, np.arange(values.shape[1]).clip(max=1) * 1.0, budget)
+    found = beam_search(CompressionSpace(forest), Battery(scorers).guided({"future": future}), [budget], width=_BEAM)
     return found.batch.kept[0] & (found.scores[0] > 0)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gengine.lm.hypotheses.prunings import best_prunings, kept_at
+from gengine.lm.hypotheses.prunings import kept_at, tree_knapsack
 from gengine.runtime.arrays import Bools
 from gengine.summarization.methods.knapsack import best_within
 from gengine.summarization.problem import Problem
@@ -23,16 +23,17 @@ def solve(problem: Problem) -> Bools:
         options = []
         for tree, (start, end) in zip(problem.trees, pairwise(problem.starts), strict=True):
             parents, most = tree.parents, min(room, int(costs[start:end].sum()))
-            best, keeps = best_prunings(parents, values[start:end], costs[start:end], most)
+            table = tree_knapsack(parents, values[start:end], costs[start:end], most)
+            best = table[-1]
             density = (best - best[0]) / np.arange(len(best)).clip(1) ** _COST_POWER
-            options.append((density.max(), best[-1], start, end, parents, keeps, int(density.argmax())))
+            options.append((density.max(), best[-1], start, end, parents, table, int(density.argmax())))
         if not kept.any():
             _, _, start, end, parents, *_ = max(options, key=lambda option: option[1])
             single = kept.copy()
             single[start:end] = best_within(parents, values[start:end], costs[start:end], room)
-        gain, _, start, end, parents, keeps, cost = max(options, key=lambda option: option[0])
+        gain, _, start, end, parents, table, cost = max(options, key=lambda option: option[0])
         if gain <= 0:
             break
         kept = kept.copy()
-        kept[start:end] |= kept_at(parents, costs[start:end], keeps, cost)
+        kept[start:end] |= kept_at(parents, costs[start:end], table, cost)
     return max(kept, single, key=problem.value)
