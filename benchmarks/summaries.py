@@ -20,8 +20,8 @@ from benchmarks.common import HERE, best_time, run_cold, sample
 from gengine.lm.english.text import document_sentences
 from gengine.runtime.parallel import parallel_map
 from gengine.summarization import api
+from gengine.summarization.examples import read_examples
 from gengine.summarization.methods import coverage
-from gengine.summarization.training import read_examples
 from tests.checker import words_of
 from tests.exact_summary import exact_optimum
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from gengine.lm.compressor.network import LAST_KEPT, NEXT_KEPT
 from gengine.lm.english.grammar import STOP
-from gengine.lm.hypotheses.lines import count_rows
 from gengine.lm.hypotheses.prunings import Prunings
 from gengine.lm.pack.pack import Pack
-from gengine.runtime.arrays import Bools, Floats, Ints
+from gengine.runtime.arrays import Bools, Floats, Ints, count_rows, mean_where, row_max
 from gengine.scorers.generation.fluency import Joints
 from gengine.search import Scorer, Stage
 
@@ -62,7 +61,7 @@ class Neighbours(_OfKeptWords):
 
 
 class PruningFluency(_OfKeptWords):
-    """The fluency of the joints that deletions leave, and of the end."""
+    """About -1 to 1: the mean gain of the joints that deletions leave and of the end, and the worst one again."""
 
     def __init__(self, grid: WordGrid, pack: Pack) -> None:
         super().__init__(grid)
@@ -76,4 +75,5 @@ class PruningFluency(_OfKeptWords):
         new, ends = np.zeros(words.shape, dtype=bool), (np.arange(len(kept)), length - 1)
         words[row, place], new[row, place] = numbers[row, column], (column > 0) & ~kept[row, column - 1]
         marks[ends], new[ends] = STOP, True
-        return self._joints.score(words, marks, new)
+        gains, judged = self._joints.gains(words, marks, new)
+        return 0.6 + 0.45 * mean_where(gains, judged) - 0.2 * row_max(-gains)

@@ -1,92 +1,88 @@
-"""The scorers by name, and each style's default weights."""
+"""The scorers of generation by name, and every default weight."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
+from typing import NamedTuple
 
 from gengine.errors import SpecError
-from gengine.scorers.generation.associations import Color, Emotion, Tone
-from gengine.scorers.generation.base import Goals, LineScorer
-from gengine.scorers.generation.coherence import Coherence
-from gengine.scorers.generation.diction import Brevity, SpecSatisfaction, Unusual, Variety, Voice
-from gengine.scorers.generation.fluency import Fluency
-from gengine.scorers.generation.frame import Frame, Graft, Kinship, Novelty, Setting, Shape, Ties
-from gengine.scorers.generation.idiom import Idiom
-from gengine.scorers.generation.meaning import Cohesion, Focus, Topic
-from gengine.scorers.generation.sounds import Alliteration, Assonance, Plosives, Rhyme, Stress
-from gengine.scorers.generation.syntax import Dependency, Valency
+from gengine.scorers.generation import (
+    associations,
+    diction,
+    fluency,
+    idiom,
+    meaning,
+    neural,
+    originality,
+    provenance,
+    sounds,
+    syntax,
+)
+from gengine.scorers.generation.base import LineScorer
+from gengine.scorers.generation.goals import Goals
+from gengine.scorers.generation.text_function import TextScorer
 
-TextScorer = Callable[[str], float]
 ENTRY_POINT_GROUP = "gengine.scorers"
 
-SCORERS: dict[str, Callable[[Goals], LineScorer]] = {
-    "spec": SpecSatisfaction,
-    "fluency": Fluency,
-    "dependency": Dependency,
-    "valency": Valency,
-    "idiom": Idiom,
-    "frame": Frame,
-    "kinship": Kinship,
-    "ties": Ties,
-    "setting": Setting,
-    "graft": Graft,
-    "shape": Shape,
-    "novelty": Novelty,
-    "topic": Topic,
-    "focus": Focus,
-    "cohesion": Cohesion,
-    "emotion": Emotion,
-    "color": Color,
-    "tone": Tone,
-    "alliteration": Alliteration,
-    "rhyme": Rhyme,
-    "plosives": Plosives,
-    "assonance": Assonance,
-    "stress": Stress,
-    "variety": Variety,
-    "unusual": Unusual,
-    "brevity": Brevity,
-    "voice": Voice,
-    "coherence": Coherence,
+
+class Entry(NamedTuple):
+    kind: type[LineScorer]
+    weight: float = 0
+    by_style: Mapping[str, float] = {}
+    when_asked: bool = False
+    """Whether the weight applies only if one of the spec's keys asks for this scorer."""
+
+
+# Fitted to model-labelled grades by `benchmarks.fit`, and rounded.
+SCORERS = {
+    "spec": Entry(diction.SpecSatisfaction, 0.45),
+    "fluency": Entry(fluency.Fluency, 0.7, {"plain": 2.0}),
+    "grammar": Entry(syntax.Grammar, 0.5, {"plain": 1.3}),
+    "dependency": Entry(syntax.Dependency, 0.3, {"plain": 0.7}),
+    "valency": Entry(syntax.Valency, 0.45, {"plain": 1.5}),
+    "topic": Entry(meaning.Topic, 0.6),
+    "focus": Entry(meaning.Focus, 0.6),
+    "cohesion": Entry(meaning.Cohesion, 0.05),
+    "variety": Entry(diction.Variety, 1.0, {"plain": 1.7}),
+    "originality": Entry(originality.Originality, 1.5),
+    "tone": Entry(associations.Tone, 0, {"slogan": 0.3, "plain": 0.3}),
+    "brevity": Entry(diction.Brevity, 0.7, {"proverb": 0.4, "verse": 0.3, "plain": 0}),
+    "unusual": Entry(diction.Unusual),
+    "emotion": Entry(associations.Emotion, 1.8, when_asked=True),
+    "color": Entry(associations.Color, 1.8, when_asked=True),
+    "alliteration": Entry(sounds.Alliteration, 1.5, when_asked=True),
+    "rhyme": Entry(sounds.InnerRhyme, 2.4, when_asked=True),
+    "plosives": Entry(sounds.Plosives, 2.8, when_asked=True),
+    "assonance": Entry(sounds.Assonance, 1.5, when_asked=True),
+    "stress": Entry(sounds.Stress, 0.8, when_asked=True),
+    "neural": Entry(neural.Neural, 4.0, when_asked=True),
+    "shape": Entry(provenance.Shape, 2.7),
+    "coherence": Entry(provenance.Coherence, 0.7, {"plain": 1.5}),
+    "frame": Entry(provenance.Frame, 1.5),
+    "kinship": Entry(provenance.Kinship, 1.2),
+    "idiom": Entry(idiom.Idiom, 0.9),
+    "setting": Entry(provenance.Setting, 2.4),
+    "graft": Entry(provenance.Graft, 1.7),
+    "hindsight": Entry(originality.Hindsight, 1.5),
+    "novelty": Entry(provenance.Novelty, 0.05),
 }
-SLOW = ("coherence", "neural")
-"""These see only the best whole lines of each round. `neural` needs a prompt, so the request makes it."""
-BUILT_IN = (*SCORERS, "neural")
+HEURISTICS = {"pace": 0.25, "exploration": 0.2, "reuse": 0.3}
+"""These steer open text, and are no part of a line's score."""
+RETIRED = {"ties": "kinship", "voice": "idiom"}
+"""Names that stored weights may still have, and the scorer nearest to each."""
 SOUNDS = ("alliteration", "rhyme", "plosives", "assonance")
-
-# Fitted to model-labelled ratings (docs/benchmarks.md) and rounded. Weights that the fit set to zero keep a little.
-_ALWAYS = {
-    "spec": 0.45, "fluency": 0.4, "coherence": 0.7, "dependency": 0.35, "valency": 0.5, "idiom": 0.7, "frame": 1.2,
-    "kinship": 0.7, "ties": 0.35, "setting": 2.6, "graft": 1.15, "shape": 2.6, "novelty": 0.05, "topic": 0.9,
-    "focus": 1.3, "cohesion": 0.05, "variety": 1.5, "brevity": 0.55, "voice": 0.05,
-}  # fmt: skip
-_BY_STYLE: dict[str, dict[str, float]] = {
-    "slogan": {"tone": 0.3},
-    "proverb": {"brevity": 0.3},
-    "verse": {"brevity": 0.2},
-    "plain": {
-        "spec": 0.6, "fluency": 1.5, "coherence": 1.2, "dependency": 0.4, "valency": 1.6, "idiom": 0.2, "frame": 1,
-        "kinship": 0.4, "ties": 0.6, "setting": 2.0, "shape": 1.7, "topic": 1.1, "focus": 1.05, "variety": 2.0,
-        "brevity": 0, "voice": 0.15, "tone": 0.4,
-    },
-}  # fmt: skip
-_WHEN_ASKED = {
-    "emotion": 1.8, "color": 1.8, "alliteration": 1.5, "rhyme": 2.4, "plosives": 2.8, "assonance": 1.5, "stress": 0.8,
-    "neural": 4.0,
-}  # fmt: skip
-NEEDS_ITS_KEY = {"emotion": "emotion", "color": "color", "stress": "meter", "neural": "neural"}
-"""These have nothing to measure unless the spec sets that key."""
+PROVENANCE = tuple(name for name, entry in SCORERS.items() if entry.kind.is_provenance)
 
 
-def choose_weights(style: str, asked: Iterable[str], given: Mapping[str, float]) -> dict[str, float]:
-    """The style's defaults, then the goals that the spec asks for, then its own weights."""
-    weights = _ALWAYS | _BY_STYLE.get(style, {}) | {name: _WHEN_ASKED[name] for name in asked}
-    if "emotion" in weights:
-        weights.pop("tone", None)
-    if "neural" in weights:
-        # Open text is no longer the weaker space.
-        weights["shape"] /= 2
-    idle = [name for name in NEEDS_ITS_KEY if name not in weights]
-    return {name: weight for name, weight in (weights | dict(given)).items() if weight and name not in idle}
+def choose_weights(goals: Goals, given: Mapping[str, float]) -> dict[str, float]:
+    """The defaults for the style and the goals, and then the spec's own."""
+    asked, weights = goals.asked, dict(HEURISTICS)
+    for name, entry in SCORERS.items():
+        weights[name] = entry.by_style.get(goals.style.name, entry.weight) * (name in asked or not entry.when_asked)
+    if goals.emotion:
+        weights["tone"] = 0
+    # These have nothing to measure unless the spec sets their key.
+    idle = {"emotion", "color", "stress", "neural"} - asked
+    return weights | dict(given) | dict.fromkeys(idle, 0)
 
 
 @cache

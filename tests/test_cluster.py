@@ -10,10 +10,10 @@ from functools import partial
 import pytest
 
 from gengine.lm.build import shards
+from gengine.lm.build.embedding import cluster
 from gengine.lm.pack.store import Store
 from gengine.runtime import files
 from gengine.runtime.parallel import parallel_map
-from gengine.search import cluster
 from tests.conftest import ROOT
 
 distributed = pytest.importorskip("distributed")

@@ -3,15 +3,13 @@
 from itertools import combinations
 from statistics import fmean
 
-import numpy as np
 import pytest
 
 import gengine
-from gengine.generation.patterns.planning import Planner
-from gengine.generation.patterns.space import PatternSpace, Proposer
-from gengine.generation.request import Request
-from gengine.scorers.registry import SCORERS
-from gengine.search import beam_search, exhaustive_search
+from gengine.generation import writer
+from gengine.generation.patterns.source import PatternSource
+from gengine.scorers.generation.base import LineScorer
+from gengine.scorers.registry import PROVENANCE, SCORERS, Entry
 from tests import checker
 from tests.conftest import ROOT
 
@@ -93,7 +91,9 @@ def test_unusual_words():
     ("name", "better", "worse"),
     [
         ("fluency", "Coffee is good in the morning.", "Morning the in good is coffee."),
-        ("coherence", "She poured the coffee into a cup.", "She poured the coffee into a song."),
+        ("grammar", "She poured the coffee into a cup.", "She the poured coffee a into cup."),
+        ("originality", "Coffee roasted over applewood embers.", "Coffee is good for you."),
+        ("originality", "Coffee wakes the whole harbor.", "Some mornings need a bigger tractor coffee."),
         ("dependency", "Drink the coffee.", "Elect the coffee."),
         ("valency", "We enjoy coffee.", "We arrive coffee."),
         ("cohesion", "Coffee with milk and sugar.", "Coffee with tanks and algebra."),
@@ -101,7 +101,6 @@ def test_unusual_words():
         ("variety", "Good coffee, warm milk.", "Good coffee, good milk."),
         ("spec", "I like coffee.", "I like tea."),
         ("tone", "Coffee is lovely.", "Coffee is terrible."),
-        ("voice", "You love fresh coffee.", "He procured her coffee."),
     ],
 )
 def test_a_scorer_prefers_what_it_should(name, better, worse):
@@ -143,11 +142,56 @@ def test_a_spec_can_name_an_installed_scorer(tmp_path, monkeypatch):
     assert gengine.generate(include=["tea"], weights={"asks": 5})[0].text.endswith("?")
 
 
-def test_the_pattern_beam_and_its_look_ahead_agree_with_exhaustive_search():
-    request = Request(gengine.Spec(include=["tea"], characters={"max": 34}, syllables={"min": 6, "max": 8}), {})
-    plans = next(Planner(request, request.goals.style).rounds(4))
-    space = PatternSpace(request, plans, Proposer(request, request.appeal, 3))
-    beam = beam_search(space, request.search_battery, request.rules.all, width=1000)
-    oracle = exhaustive_search(space, request.search_battery, request.rules.all)
-    assert len(oracle) > 20
-    assert np.sort(beam.scores) == pytest.approx(np.sort(oracle.scores))
+ONE_SCALE = [
+    {"include": ["20% off"], "topic": ["phone repair"], "case": "title", "end": "none"},
+    {"include": ["Brewly", "cup of joy"], "emotion": "joy", "sounds": ["alliteration"]},
+    {"include": ["Yahoo!", {"lemma": "shine"}], "case": "upper"},
+    {"include": ["{town}"], "placeholders": {"town": "Ravensford"}, "meter": "iambic", "style": "verse"},
+    {"initials": "MVEMJSUN", "style": "plain"},
+    {"lines": [{"text": "The tide is out"}, {}, {}], "rhyme_scheme": "ABB", "include": ["boat"], "count": 2},
+]
+
+
+@pytest.mark.parametrize("spec", ONE_SCALE, ids=str)
+def test_a_text_scores_the_same_whoever_wrote_it(spec):
+    lines = gengine.generate(spec)
+    for made, read in zip(lines, gengine.score(spec, [line.text for line in lines]), strict=True):
+        assert read.scores == pytest.approx({name: s for name, s in made.scores.items() if name not in PROVENANCE})
+        assert (made.text_score, read.provenance, read.source) == (pytest.approx(read.score), 0, None)
+
+
+def test_a_score_depends_on_neither_letter_case_nor_the_other_texts():
+    spec, text = {"include": ["20% off"], "topic": ["phone repair"]}, "Get 20% off screen repairs."
+    good, bad = gengine.score(spec, ["Get 20% Off Screen Repairs", "We Need to Make a 20% Off"])
+    assert good.score == pytest.approx(gengine.score(spec, text).score)
+    assert good.score > bad.score
+
+
+def test_each_line_names_its_source():
+    assert {(line.source, bool(line.pattern)) for line in gengine.generate(include=["tea"])} == {("pattern", True)}
+    assert {(line.source, line.pattern) for line in gengine.generate(OPEN_TEXT_ONLY)} == {("open", None)}
+
+
+OPEN_TEXT_ONLY = {"positions": {4: "of", 8: "Glasgow", 11: "the"}, "words": 16, "style": "plain"}
+
+
+@pytest.mark.parametrize("name", ["topic", "dependency", "fluency", "cohesion"])
+def test_a_weight_moves_open_text_too(name):
+    spec = OPEN_TEXT_ONLY | {"topic": ["music"]}
+    low, high = (gengine.generate(spec, weights={name: weight}) for weight in (0.01, 8))
+    assert {line.source for line in low + high} == {"open"}
+    assert min(line.raw[name] for line in high) > fmean(line.raw[name] for line in low)
+
+
+def test_a_scorer_or_a_source_is_one_entry_in_its_registry(monkeypatch):
+    class Long(LineScorer):
+        def score(self, batch):
+            return batch.length / 10
+
+    class Copy(PatternSource):
+        name = "copy"
+
+    monkeypatch.setitem(SCORERS, "long", Entry(Long, 1))
+    monkeypatch.setattr(writer, "SOURCES", [Copy])
+    line = gengine.generate(include=["tea"])[0]
+    assert (line.source, line.scores["long"]) == ("copy", len(checker.words_of(line.text)) / 10)

@@ -4,6 +4,7 @@
 the commonest words of jieba's dictionary, and its parser the English word tables; the shipped cards give their terms.
 """
 
+import json
 import tarfile
 
 import pytest
@@ -64,3 +65,27 @@ def test_an_extractor_without_roles_still_keeps_a_claim_with_its_denial(stored):
     summary = gengine.summarize(text, model=stored / "extractor", max_words=8, extract_only=True)
     assert "won" not in summary.text or "false" in summary.text
     assert summary.scores["point"] == 0
+
+
+# As `gengine tune` printed them in 0.2.0.
+TUNED = """include: [tea]
+weights: {spec: 0.45, fluency: 0.4, coherence: 0.9, dependency: 0.35, valency: 0.5, idiom: 0.7, frame: 1.2,
+  kinship: 0.7, ties: 0.35, setting: 2.6, graft: 1.15, shape: 2.6, novelty: 0.05, topic: 0.9, focus: 1.3,
+  cohesion: 0.05, variety: 1.5, brevity: 0.55, voice: 0.05, tone: 0.3}
+"""
+
+
+def test_weights_for_scorers_that_are_gone(write):
+    spec = write("tuned.yaml", TUNED)
+    lines = gengine.generate(spec)
+    assert (len(lines), lines.weights["focus"], lines.weights["brevity"]) == (10, 1.3, 0.55)
+    assert [note.split()[1] for note in lines.notes] == ["ties", "voice"]
+    assert not {"ties", "voice"} & gengine.tune(spec, lines[:2], ["Tea tea tea."]).keys()
+    assert gengine.score(spec, "Tea for two.", scorers={"voice": len}).scores["voice"] == pytest.approx(0.6)
+
+
+def test_lines_that_were_saved_with_their_raw_values_are_scored_afresh(run, write):
+    texts = "A lovely warm day.", "A horrible cruel day."
+    saved = [json.dumps({"text": text, "raw": {"shape": 1.0, "coherence": 0.3, "tone": 0}}) for text in texts]
+    old, plain = (run("tune", "--liked", write("a", a), "--disliked", write("b", b)) for a, b in (saved, texts))
+    assert old == plain

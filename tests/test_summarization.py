@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import gengine
 from gengine.lm.english.text import document_sentences
 from gengine.summarization import api
+from gengine.summarization.examples import read_examples
 from gengine.summarization.methods import coverage
-from gengine.summarization.training import read_examples
 from tests import checker
 from tests.conftest import ROOT
 from tests.exact_summary import exact_optimum

@@ -3,9 +3,10 @@
 import csv
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from gengine.scorers.registry import PROVENANCE
 from gengine.settings.cells import cell, printable
 
 Row = dict[str, Any]
@@ -59,7 +60,7 @@ class Output:
         table = Table(*columns, box=None, title=title, title_justify="left", leading=0, padding=(0, 1, int(spaced), 1))
         for number, row in enumerate(rows, 1):
             text = Text(printable(row["text"]))
-            if row.get("source", row["text"]) != row["text"]:
+            if "offsets" in row and row.get("source", row["text"]) != row["text"]:
                 text.append("\n").append(_struck_through(row["source"], row["offsets"]))
             for detail in self._details(row):
                 text.append(f"\n{printable(detail)}", "red" if detail.startswith("breaks") else "dim")
@@ -69,14 +70,27 @@ class Output:
     def _details(self, row: Row) -> list[str]:
         details = [f"breaks {violation}" for violation in row.get("violations", ())]
         if self._explain and row["scores"]:
-            shares = sorted(row["scores"].items(), key=lambda share: -share[1])
-            raw = {name: f" (raw {value:.2f})" for name, value in row["raw"].items()} if "violations" in row else {}
-            shown = [
-                f"{n} {share:+.2f}{raw.get(n, '')}" for n, share in shares if raw or abs(share) >= _SMALLEST_SHARE_SHOWN
-            ]
-            details += [f"{row['score']:.2f} = {', '.join(shown)}"]
-            details += [f"pattern: {row['pattern']}"] if row.get("pattern") else []
+            details += _explanation(row)
         return details
+
+
+def _explanation(row: Row) -> Iterator[str]:
+    """A line that was only scored shows every share, with its raw value."""
+    text: list[str] = []
+    provenance: list[str] = []
+    for name, share in sorted(row["scores"].items(), key=lambda entry: -entry[1]):
+        part = provenance if row.get("provenance") and name in PROVENANCE else text
+        if "violations" in row:
+            part.append(f"{name} {share:+.2f} (raw {row['raw'][name]:.2f})")
+        elif abs(share) >= _SMALLEST_SHARE_SHOWN:
+            part.append(f"{name} {share:+.2f}")
+    if not provenance:
+        yield f"{row['score']:.2f} = {', '.join(text)}"
+        return
+    yield f"{row['score']:.2f} = text {row['score'] - row['provenance']:+.2f}, provenance {row['provenance']:+.2f}"
+    yield f"text: {', '.join(text)}"
+    yield f"provenance: {', '.join(provenance)}"
+    yield f"pattern: {row['pattern']}" if row.get("pattern") else f"source: {row['source']}"
 
 
 def _label(row: Row, number: int) -> str:

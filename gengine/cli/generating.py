@@ -20,7 +20,7 @@ from gengine.runtime.files import name_of, read_lines
 from gengine.runtime.parallel import chunked, parallel_map
 
 _COLUMNS = ("id", "rank", "text", "score", "scores")
-_FIELDS = ("text", "score", "scores", "raw", "pattern")
+_FIELDS = ("text", "score", "scores", "raw", "pattern", "source", "provenance")
 # Up to this many lines are ranked as a whole; more are streamed, each page in its own order.
 _RANKED_AS_A_WHOLE = 500
 _SPECS_PER_TASK = 8

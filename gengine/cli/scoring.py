@@ -4,7 +4,6 @@ from argparse import Namespace
 from collections.abc import Iterable
 from itertools import groupby
 
-from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.flags import spec_keys
 from gengine.cli.formats import Output
 from gengine.errors import InputError
@@ -26,11 +25,10 @@ def score(arguments: Namespace) -> int:
         )
     output = Output(arguments.format, _COLUMNS, explain=True)
     statuses = set()
-    with warn_if_compiling():
-        for chunk in chunked(texts, 100):
-            lines = scoring.score(spec, chunk)
-            output.write([{"id": spec.id} | {key: getattr(line, key) for key in _COLUMNS[1:]} for line in lines])
-            statuses |= {int(bool(line.violations)) for line in lines}
+    for chunk in chunked(texts, 100):
+        lines = scoring.score(spec, chunk)
+        output.write([{"id": spec.id} | {key: getattr(line, key) for key in _COLUMNS[1:]} for line in lines])
+        statuses |= {int(bool(line.violations)) for line in lines}
     if not statuses:
         raise InputError("there is no line to score")
     return max(statuses)

@@ -5,9 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.flags import spec_keys
-from gengine.errors import InputError
+from gengine.errors import InputError, SpecError
 from gengine.generation import tuning
 from gengine.generation.results import Line
 from gengine.lm.english.printed import core
@@ -15,10 +14,7 @@ from gengine.runtime.files import name_of, read_lines
 
 
 def tune(arguments: Namespace) -> int:
-    with warn_if_compiling():
-        weights = tuning.tune(
-            arguments.spec, _lines(arguments.liked), _lines(arguments.disliked), **spec_keys(arguments)
-        )
+    weights = tuning.tune(arguments.spec, _lines(arguments.liked), _lines(arguments.disliked), **spec_keys(arguments))
     print("weights:", *(f"  {name}: {weight}" for name, weight in weights.items()), sep="\n")
     return 0
 
@@ -28,9 +24,8 @@ def _lines(path: Path) -> Iterator[Line | str]:
     for number, line in enumerate(read_lines(path), 1):
         if line.lstrip().startswith('{"'):
             try:
-                row = json.loads(line)
-                yield Line(row["text"], 0, {}, {name: float(value) for name, value in row["raw"].items()})
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+                yield tuning.saved_line(json.loads(line))
+            except (ValueError, SpecError, RecursionError):
                 raise InputError(
                     f"{name_of(path)}:{number}: expected a row of gengine generate --format jsonl"
                 ) from None

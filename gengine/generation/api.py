@@ -1,17 +1,14 @@
 """The public functions of generation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, Protocol
 
+from gengine.generation.battery import Functions
 from gengine.generation.poems import PoemWriter
-from gengine.generation.request import Request
 from gengine.generation.results import Line, Results
 from gengine.generation.spec import Spec, SpecLike, load_spec
 from gengine.generation.writer import Writer
-from gengine.scorers.registry import TextScorer
-
-Scorers = Mapping[str, TextScorer] | None
 
 
 class Author(Protocol):
@@ -22,8 +19,8 @@ class Author(Protocol):
     def pages(self) -> Iterator[list[Line]]: ...
 
 
-def author_for(spec: Spec, scorers: Scorers = None) -> Author:
-    return PoemWriter(spec, scorers or {}) if spec.lines else Writer(Request(spec, scorers or {}))
+def author_for(spec: Spec, scorers: Functions | None = None) -> Author:
+    return PoemWriter(spec, scorers or {}) if spec.lines else Writer(spec, scorers or {})
 
 
 def ranked(author: Author) -> Results:
@@ -31,7 +28,7 @@ def ranked(author: Author) -> Results:
     return Results(lines, author.shortfall, author.notes, author.weights)
 
 
-def generate(spec: SpecLike = None, *, scorers: Scorers = None, **keys: Any) -> Results:
+def generate(spec: SpecLike = None, *, scorers: Functions | None = None, **keys: Any) -> Results:
     """Ranked lines that meet every hard constraint of a spec: a path, a mapping, a `Spec`, or keywords alone.
 
     Keywords replace the spec's own keys. `scorers` adds functions of a line; higher is better, and each weighs 1
@@ -40,6 +37,6 @@ def generate(spec: SpecLike = None, *, scorers: Scorers = None, **keys: Any) -> 
     return ranked(author_for(load_spec(spec, **keys), scorers))
 
 
-def iter_generate(spec: SpecLike = None, *, scorers: Scorers = None, **keys: Any) -> Iterator[Line]:
+def iter_generate(spec: SpecLike = None, *, scorers: Functions | None = None, **keys: Any) -> Iterator[Line]:
     """The lines of `generate` as they are found, in pages of fifty, each page best first."""
     return chain.from_iterable(author_for(load_spec(spec, **keys), scorers).pages())

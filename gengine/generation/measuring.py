@@ -2,11 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from gengine.generation.brief.brief import speller_for
 from gengine.generation.spec import SpecLike, load_spec
 from gengine.lm.english.printed import characters_in, core
 from gengine.lm.english.traits import MAX_WORD_CHARACTERS
-from gengine.lm.pack.lexicon import Speller
-from gengine.lm.pack.pack import load_pack
 
 
 class Sizes(NamedTuple):
@@ -18,7 +17,7 @@ class Sizes(NamedTuple):
 def measure(text: str, spec: SpecLike = None, **keys: Any) -> Sizes:
     """A word such as `fire` can be said in two ways. The usual way counts, unless another meets the spec."""
     loaded = load_spec(spec, **keys)
-    speller = Speller(load_pack(loaded.pack), loaded.pronounce, loaded.placeholders)
+    speller = speller_for(loaded)
     words, totals, widening = [word for word in map(core, text.split()) if word], [0], 0
     for word in (word[:MAX_WORD_CHARACTERS] for word in words):
         ways = [speller.traits(word, way) for way in range(len(speller.pronunciations(word)))]

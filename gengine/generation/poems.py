@@ -1,40 +1,29 @@
 """Poems: one search a line, with the topic, the rhymes and the words already used carried along."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from statistics import mode
 
 from gengine.errors import NotFound, Unsatisfiable
+from gengine.generation.battery import Functions
+from gengine.generation.brief.brief import speller_for
 from gengine.generation.constraints.assembly import Surroundings
-from gengine.generation.constraints.feasibility import possible_outlines
-from gengine.generation.constraints.wording import holds
-from gengine.generation.request import Request
 from gengine.generation.results import Line
+from gengine.generation.scoring import score_poem
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Required, Rhyme
+from gengine.generation.spec.poems import line_spec, rhyme_partners
 from gengine.generation.spec.template import ONE, SOME
+from gengine.generation.spec.wording import holds
 from gengine.generation.writer import PAGE, Writer
 from gengine.lm.english.printed import folded_words
 from gengine.lm.pack.lexicon import Speller
-from gengine.lm.pack.pack import load_pack
-from gengine.scorers.registry import TextScorer
+from gengine.scorers.registry import PROVENANCE
 
 _ATTEMPTS = 4
 _CHOICES_PER_LINE = 3
 _REMEMBERED_LINES = 400
-
-
-def line_spec(poem: Spec, own: Mapping[str, Any]) -> Spec:
-    """A line inherits the poem's keys, but not its `include`, which may land in any line. Exclusions add up."""
-    inherited: dict[str, Any] = {"style": poem.style or ("verse" if poem.pack is None else None), "include": ()}
-    keys = inherited | dict(own) | {"exclude": poem.exclude + own.get("exclude", ())}
-    return replace(poem, **keys, lines=(), rhyme_scheme=None)
-
-
-def rhyme_partners(poem: Spec, index: int) -> list[int]:
-    scheme = poem.rhyme_scheme or "-" * len(poem.lines)
-    return [at for at, letter in enumerate(scheme) if letter == scheme[index] != "-" and at != index]
 
 
 def _has_bound_ending(line: Spec) -> bool:
@@ -44,7 +33,7 @@ def _has_bound_ending(line: Spec) -> bool:
 
 
 class PoemWriter:
-    def __init__(self, spec: Spec, functions: Mapping[str, TextScorer]) -> None:
+    def __init__(self, spec: Spec, functions: Functions) -> None:
         self._spec, self._functions = spec, functions
         self._given = {at: line["text"] for at, line in enumerate(spec.lines) if "text" in line}
         self._open = {at: line_spec(spec, line) for at, line in enumerate(spec.lines) if "text" not in line}
@@ -63,12 +52,11 @@ class PoemWriter:
 
     def _check(self, line: Spec, name: str) -> None:
         try:
-            request = Request(line, self._functions)
-            possible_outlines(request)
+            writer = Writer(line, self._functions)
         except Unsatisfiable as error:
             raise Unsatisfiable(f"{name}: {error}", error.keys) from None
-        self.weights |= request.weights
-        self.notes += [note for note in request.notes if note not in self.notes]
+        self.weights |= writer.weights
+        self.notes += [note for note in writer.notes if note not in self.notes]
 
     def _homes_of(self, entry: Required) -> list[int]:
         """The lines that have room for one of the poem's required entries."""
@@ -115,7 +103,12 @@ class PoemWriter:
             lines.append(self._line(spec, at, texts, attempt))
             texts[at] = lines[-1].text
         self._earlier = [*self._earlier, *(line.text for line in lines)][-_REMEMBERED_LINES:]
-        return Line.mean("\n".join(texts[at] for at in sorted(texts)), lines)
+        # Each line was steered by those before it, so the whole is scored afresh, as `score` would score it.
+        poem = score_poem(self._spec, "\n".join(texts[at] for at in sorted(texts)), self._functions)
+        made = Line.mean("", lines)
+        shares = poem.scores | {name: share for name, share in made.scores.items() if name in PROVENANCE}
+        raw = {name: (made.raw | poem.raw)[name] for name in shares}
+        return Line.summed(poem.text, shares, raw, source=mode(line.source for line in lines))
 
     def _line(self, spec: Spec, index: int, texts: dict[int, str], attempt: int) -> Line:
         partners = rhyme_partners(self._spec, index)
@@ -133,9 +126,8 @@ class PoemWriter:
         reserved = [word for entry in self._spec.include for word in self._content_words(str(entry))]
         rhymes = tuple(Rhyme(word, kind) for word in endings)
         surroundings = Surroundings(rhymes, bool(partners) and not rhymes and not spec.rhyme, (*used, *reserved))
-        request = Request(spec, self._functions, surroundings=surroundings)
         try:
-            return next(Writer(request).pages())[0]
+            return next(Writer(spec, self._functions, surroundings).pages())[0]
         except Unsatisfiable as error:
             # Other lines would leave other choices, so this proves nothing about the poem.
             after = f", to rhyme with {' and '.join(endings)}" if endings else ""
@@ -143,7 +135,7 @@ class PoemWriter:
 
     @cached_property
     def _speller(self) -> Speller:
-        return Speller(load_pack(self._spec.pack), self._spec.pronounce, self._spec.placeholders)
+        return speller_for(self._spec)
 
     def _content_words(self, text: str) -> list[str]:
         content = self._speller.pack.content

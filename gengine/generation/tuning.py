@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from gengine.errors import InputError
-from gengine.generation.api import Scorers
-from gengine.generation.request import Request
+from gengine.generation.battery import Functions, LineBattery
+from gengine.generation.brief import Printer, brief_for
 from gengine.generation.results import Line
 from gengine.generation.scoring import score
 from gengine.generation.spec import SpecLike, load_spec
+from gengine.settings.values import BadValue, at, number, pairs
 
 Rated = tuple[Mapping[str, float], float]
 """A line's raw values, and how good it is: more is better."""
@@ -21,11 +22,16 @@ _INERTIA = 1.0
 
 
 def tune(
-    spec: SpecLike, liked: Iterable[Line | str], disliked: Iterable[Line | str], *, scorers: Scorers = None, **keys: Any
+    spec: SpecLike,
+    liked: Iterable[Line | str],
+    disliked: Iterable[Line | str],
+    *,
+    scorers: Functions | None = None,
+    **keys: Any,
 ) -> dict[str, float]:
     """Weights for this spec under which the liked lines outrank the disliked. Pass them back as `weights`.
 
-    Generated `Line`s tune every scorer. Plain texts have no pattern, so the scorers that need one keep their weights.
+    Generated `Line`s tune every scorer. Plain texts have no provenance, so its scorers keep their weights.
     """
     loaded = load_spec(spec, **keys)
     sides = [list(liked), list(disliked)]
@@ -33,12 +39,22 @@ def tune(
         raise InputError(
             f"tuning needs at least one liked and one disliked line, and at most {MAX_RATED_LINES:,} in all"
         )
-    rated = [
-        ((score(loaded, line, scorers=scorers) if isinstance(line, str) else line).raw, float(side is sides[0]))
-        for side in sides
-        for line in side
-    ]
-    return fit_weights([rated], Request(loaded, scorers or {}).weights)
+    rated: list[Rated] = []
+    for side, rating in zip(sides, (1.0, 0.0), strict=True):
+        scored = score(loaded, [line for line in side if isinstance(line, str)], scorers=scorers)
+        rated += [(line.raw, rating) for line in [*side, *scored] if isinstance(line, Line)]
+    brief = brief_for(loaded)
+    return fit_weights([rated], LineBattery(brief, Printer.of(brief), scorers or {}).named_weights)
+
+
+def saved_line(row: Mapping[str, Any]) -> Line | str:
+    """A row of JSON output, for tuning. One from before lines had a `provenance` is on another scale: use its text."""
+    if "provenance" not in row and isinstance(row.get("text"), str):
+        return row["text"]
+    if "raw" not in row:
+        raise BadValue("each line needs the raw scores that generate or score returned with it", "raw")
+    with at("raw"):
+        return Line("", 0, {}, {name: max(min(number(value), 1e3), -1e3) for name, value in pairs(row["raw"]).items()})
 
 
 def fit_weights(groups: Iterable[Sequence[Rated]], start: Mapping[str, float]) -> dict[str, float]:
@@ -56,12 +72,12 @@ def fit_weights(groups: Iterable[Sequence[Rated]], start: Mapping[str, float]) -
         differences.append(np.nan_to_num(raw[better] - raw[worse]))
         # Pairs share their lines, so together they count for as many observations as there are lines.
         importance.append((rating[better] - rating[worse]) * len(group) / max(len(better), 1))
-    pairs, weight = np.concatenate(differences), np.concatenate(importance)
+    compared, weight = np.concatenate(differences), np.concatenate(importance)
 
     def loss(weights: Any) -> tuple[float, Any]:
-        margin, drift = pairs @ weights, weights - prior
+        margin, drift = compared @ weights, weights - prior
         value = weight @ np.logaddexp(0, -margin) + _INERTIA / 2 * drift @ drift
-        return value, _INERTIA * drift - (weight * expit(-margin)) @ pairs
+        return value, _INERTIA * drift - (weight * expit(-margin)) @ compared
 
     bounds = [(min(value, 0), None) for value in prior]
     fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x

@@ -88,3 +88,18 @@ def mix(*columns: Array | int) -> NDArray[np.uint64]:
 def noise(*columns: Array | int) -> Floats:
     """A repeatable number in [0, 1) for each combination of values."""
     return (mix(*columns, 0) >> np.uint64(40)).astype(np.float32) / (1 << 24)
+
+
+def count_rows(values: Array) -> Array:
+    """Row sums. Several times faster than `sum` on short rows."""
+    return np.einsum("ij->i", values, dtype=np.int32 if values.dtype.kind in "bui" else None, casting="unsafe")
+
+
+def row_max(values: Array) -> Array:
+    """Several times faster than `max` on short rows."""
+    return np.ascontiguousarray(values.T).max(axis=0)
+
+
+def mean_where(values: Array, chosen: Bools) -> Floats:
+    """Row means over the chosen columns; 0 where there are none."""
+    return count_rows(values * chosen) / np.maximum(count_rows(chosen), 1)

@@ -41,6 +41,7 @@ class Battery(Generic[B]):
         self._stages = {stage: [entry for entry in columns if entry[1].stage is stage] for stage in Stage}
         self.has_costly = bool(self._stages[Stage.COSTLY])
         self.with_memory = [column for column, scorer in columns if scorer.has_memory]
+        self.in_futures = [column for column in self.with_memory if columns[column][1].splits_futures]
 
     def weight(self, name: str) -> float:
         """0 for a scorer that is off."""

@@ -69,5 +69,5 @@ def _recombined(space: Space[B], batch: B, battery: Battery[B], tally: Tally) ->
     keys = space.keys(batch)
     if keys is None:
         return np.arange(len(batch))
-    futures = mix(batch.group, keys, *tally.memory[:, battery.with_memory].T)
+    futures = mix(batch.group, keys, *tally.memory[:, battery.in_futures].T)
     return np.sort(best_per_group(futures, battery.total(tally.raw), 1))

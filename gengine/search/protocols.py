@@ -85,7 +85,9 @@ class Scorer(Generic[B_contra]):
 
     stage = Stage.CHEAP
     has_memory = False
-    """Whether the search carries an integer a row for it. Only rows with equal memory are recombined."""
+    """Whether the search carries an integer a row for it."""
+    splits_futures = True
+    """Whether rows with unequal memory must not be recombined. A model that recalls everything would allow none."""
 
     def score(self, batch: B_contra) -> Floats:
         raise NotImplementedError

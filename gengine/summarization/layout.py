@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from gengine.lm.english.markup import block_marker, speaker_label
-from gengine.summarization.english_words import WORD, ends_a_sentence, is_a_name, tag_of
+from gengine.summarization.english_cuts import WORD
+from gengine.summarization.english_words import ends_a_sentence, is_a_name, tag_of
 
 _LINE = re.compile(r"[^\r\n]*+\r?\n?")
 _TIME = r"\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?"

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from gengine.lm.english.markup import block_marker, speaker_label
-from gengine.summarization.english_words import WORD, ends_a_sentence, is_a_name
+from gengine.summarization.english_cuts import WORD
+from gengine.summarization.english_words import ends_a_sentence, is_a_name
 
 # The fields that mail programs show, and those of a memo.
 _HEADER = re.compile(r"\s*(from|to|cc|bcc|reply-to|subject|re|date|sent|importance|attachments?):\s*(.*)", re.I)

@@ -10,11 +10,12 @@ from typing import Any
 import yaml
 
 import gengine
+from gengine.generation.tuning import saved_line
 from gengine.lm.pack.pack import load_pack
 from gengine.lm.pack.tables import COLORS, EMOTIONS
 from gengine.scorers.registry import SOUNDS
 from gengine.settings.cells import cell
-from gengine.settings.values import BadValue, at, flag, number, pairs, record, whole
+from gengine.settings.values import BadValue, at, flag, record, whole
 from gengine.web.requests import MAX_RATED, MAX_SENTENCES, MAX_SUMMARY_WORDS, safe_spec, texts_in
 
 Body = dict[str, Any]
@@ -70,7 +71,7 @@ class Api:
         return _described(gengine.score(spec, text), spec)
 
     def _tune(self, body: Body) -> Body:
-        liked, disliked = ([_rated(row) for row in _rows(body, key)] for key in ("liked", "disliked"))
+        liked, disliked = ([saved_line(row) for row in _rows(body, key)] for key in ("liked", "disliked"))
         return {"weights": gengine.tune(self._spec(body), liked, disliked)}
 
 
@@ -83,15 +84,6 @@ def _rows(body: Body, key: str) -> list[Body]:
     if not isinstance(rows, list) or len(rows) > MAX_RATED or not all(isinstance(row, dict) for row in rows):
         raise BadValue(f"expected up to {MAX_RATED} lines, as generate returns them", key)
     return rows
-
-
-def _rated(row: Body) -> gengine.Line:
-    if "raw" not in row:
-        raise BadValue("each line needs the raw scores that generate or score returned with it", "raw")
-    with at("raw"):
-        return gengine.Line(
-            "", 0, {}, {name: max(min(number(v), 1e3), -1e3) for name, v in pairs(row.get("raw")).items()}
-        )
 
 
 def _csv(body: Body) -> Body:

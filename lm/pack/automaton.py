@@ -72,3 +72,10 @@ class Successors:
         row = int(self.contexts.searchsorted(np.uint32(context)))
         start, end = self.starts[row : row + 2] if self.contexts[row : row + 1].tolist() == [context] else (0, 0)
         return self.words[start:end], self.surprise[start:end] * np.float32(-1 / self.steps_per_decade)
+
+    def before(self, word: int) -> tuple[Ints, Floats]:
+        """The single tokens that a word follows, and log10 of its probability after each."""
+        singles = int(self.contexts.searchsorted(np.uint32(1 << 16)))
+        at = np.flatnonzero(self.words[: self.starts[singles]] == word)
+        tokens = self.contexts[self.starts.searchsorted(at.astype(np.uint32), "right") - 1].astype(int)
+        return tokens, self.surprise[at] * np.float32(-1 / self.steps_per_decade)

@@ -1,4 +1,4 @@
-"""The words of one request: the pack's, followed by those that the user typed."""
+"""The words of one brief: the pack's, followed by those that the user typed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -121,7 +121,7 @@ class Lexicon:
 
     def __init__(self, speller: Speller, typed: Sequence[Reading]) -> None:
         self.pack = pack = speller.pack
-        self.typed = typed
+        self.speller, self.typed = speller, typed
         self.first_typed = len(pack.text)
         like = [reading.like for reading in typed]
         self.like = _extended(np.arange(self.first_typed), like)

@@ -57,6 +57,19 @@ def _read_run(run: str) -> _Run:
     return _Run(tokens, word, first, end - first, mark, run == word + grammar.MARKS[mark].strip())
 
 
+def words_and_marks(line: str) -> tuple[list[str], list[int]]:
+    """The printed words of a line, and the mark after each."""
+    words: list[str] = []
+    marks: list[int] = []
+    for run in map(_read_run, line.split()):
+        if run.word:
+            words.append(run.word)
+            marks.append(run.mark)
+        elif run.mark and marks:
+            marks[-1] = run.mark
+    return words, marks
+
+
 def parse_words(parser: "TransitionParser", lines: Sequence[str], xpos: Sequence[str] | None = None) -> WordTrees:
     """Parse lines that each hold a word. A line may be several sentences; `xpos` fixes every token's tag."""
     ids: defaultdict[str, int] = defaultdict(lambda: len(ids))

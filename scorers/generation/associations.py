@@ -2,15 +2,18 @@
 
 import numpy as np
 
-from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.tables import COLORS, EMOTIONS
-from gengine.runtime.arrays import Array, Floats
-from gengine.scorers.generation.base import Goals, LineScorer, row_max
+from gengine.runtime.arrays import Array, Floats, count_rows, row_max
+from gengine.scorers.generation.base import SOFT_GOAL, LineScorer
+from gengine.scorers.generation.goals import Goals
 
 _PLEASANT = ("joy", "love", "positive")
 
 
 class _Association(LineScorer):
+    must_show = SOFT_GOAL
+
     def __init__(self, goals: Goals, wanted: Array, rival: Array) -> None:
         super().__init__(goals)
         self._values = ((wanted - rival) / np.float32(255))[self.lexicon.lexeme] * goals.free
@@ -19,7 +22,7 @@ class _Association(LineScorer):
         values = self._values[batch.words]
         return np.clip(0.6 * row_max(values) + 0.3 * count_rows(values), -1, 1)
 
-    def appeal(self) -> Floats:
+    def word_scores(self) -> Floats:
         return 0.6 * self._values
 
 
@@ -53,8 +56,7 @@ class Tone(LineScorer):
         self._values = -negative[self.lexicon.lexeme] * goals.free
 
     def score(self, batch: Lines) -> Floats:
-        # A pattern's own `fuss` is there on purpose.
-        return np.maximum(count_rows(self._values[batch.words] * np.where(batch.changed, 1, np.float32(0.3))), -1)
+        return np.maximum(count_rows(self._values[batch.words]), -1)
 
-    def appeal(self) -> Floats:
+    def word_scores(self) -> Floats:
         return self._values

@@ -1,101 +1,61 @@
-"""What every line scorer is given, and what it may offer."""
+"""What a scorer of lines may offer, besides its value."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
-import numpy as np
+from gengine.lm.hypotheses.lines import Lines
+from gengine.runtime.arrays import Array, Bools, Floats, Ints
+from gengine.scorers.generation.goals import Goals
+from gengine.search import Scorer
 
-from gengine.lm.hypotheses.lines import Lines, count_rows
-from gengine.lm.pack.lexicon import Lexicon
-from gengine.lm.pack.pack import Style
-from gengine.lm.pack.sections import sections_of
-from gengine.lm.pack.tables import EMOTIONS
-from gengine.runtime.arrays import Array, Bools, Floats, Ints, unit
-
-# A cosine at which a word is fully on topic.
-_CLOSE = 0.75
-# The nearness of a pattern that has no section, or a general one.
-_ANY_SETTING = 0.45
+PER_DECADE = 1 / 6
+"""What a scorer that sums log10 odds gives for one. An ordinary line then has a value of about one unit."""
+SOFT_GOAL = 3.2
+"""The `must_show` of something that a spec asks for by name."""
 
 
-@dataclass(frozen=True)
-class Goals:
-    """The soft side of a spec, resolved against a pack."""
+@dataclass(frozen=True, eq=False)
+class Echo:
+    """Two words echo if they share a sound and are not the same. Each array is over the lexicon."""
 
-    lexicon: Lexicon
-    style: Style
-    ngram_models: list[tuple[Any, float]]
-    required: Ints
-    """For each word of the lexicon, a bit for each required entry that it meets."""
-    required_count: int
-    topic: list[int]
-    """Lexemes."""
-    emotion: str | None
-    color: str | None
-    beats: int
-    """A bit for each syllable that the meter stresses."""
+    sound: Array
+    """0 for a word that takes no part."""
+    identity: Array
 
-    @cached_property
-    def free(self) -> Bools:
-        """Content words that are the engine's choice, not the user's."""
-        return self.lexicon.content & (self.required == 0)
-
-    @cached_property
-    def required_lexemes(self) -> list[int]:
-        lexemes = self.lexicon.lexeme[(self.required > 0) & self.lexicon.content]
-        return sorted(set(lexemes.tolist()))
-
-    @cached_property
-    def topicality(self) -> Floats:
-        """For each lexeme, from 0 to 1: how near it lies to the topic, or to the required words if there is none."""
-        pack, anchors = self.lexicon.pack, self.topic or self.required_lexemes
-        # A general word such as `good` says little about what a line is about.
-        centre = (pack.topic[anchors] * (1.5 - pack.generality[anchors, None])).sum(axis=0)
-        nearness = np.clip(pack.topic @ (unit(centre) / np.float32(_CLOSE)), 0, 1)
-        nearness[self.topic] = 1
-        return nearness
-
-    @cached_property
-    def setting(self) -> Floats:
-        """For each section of the style's bank, from 0 to 1: how near it lies to the brief."""
-        pack, sections = self.lexicon.pack, sections_of(self.lexicon.pack, self.style)
-        nearness = sections.nearness(self.topicality, self.topic or self.required_lexemes)
-        if self.emotion:
-            feeling = pack.emotion[:, EMOTIONS.index(self.emotion)] / np.float32(255)
-            felt = sections.share_of(feeling)
-            nearness = np.maximum(nearness, 0.6 * felt + 0.4 * nearness if self.topic else felt)
-        nearness[0] = _ANY_SETTING
-        return nearness
-
-    @cached_property
-    def belonging(self) -> Floats:
-        """For each lexeme, from 0 to 1: how surely the nearest sections use it, as plumbers' lines use `ceiling`."""
-        return sections_of(self.lexicon.pack, self.style).vocabulary(self.setting)
+    def between(self, words: Ints, others: Ints) -> Bools:
+        """Whether each word echoes any of its row of `others`."""
+        sound, identity = self.sound[words, None], self.identity[words, None]
+        return ((self.sound[others] == sound) & (self.identity[others] != identity)).any(axis=1) & (sound[:, 0] > 0)
 
 
-class LineScorer:
+class LineScorer(Scorer[Lines]):
     """Scores whole or partial lines. Each subclass states its range."""
 
-    costly = False
+    is_provenance = False
+    """Whether it applies only to a generated line."""
+    measures_soundness = False
+    """Whether it says if a line is good English, whatever the spec's goals."""
+    must_show = 0.0
+    """How much less sound a line counts if its value is too low for a reader to notice."""
+    inherited = 0.0
+    """About how much of a pattern's own value is left once words are swapped in."""
+    echo: Echo | None = None
+    """The pairs of words that it rewards, so that they can be proposed."""
+    opaque = False
+    """Whether nothing but trying tells which lines it likes."""
+    slow = False
+    """Whether a round of it takes seconds."""
 
     def __init__(self, goals: Goals) -> None:
-        self.goals = goals
-        self.lexicon = goals.lexicon
+        self.goals, self.lexicon = goals, goals.lexicon
 
-    def score(self, batch: Lines) -> Floats:
-        raise NotImplementedError
+    def finish(self, batch: Lines, values: Floats) -> Floats:
+        """The search had a source's own view of a line. This is the line as read from its text."""
+        return self.score(batch)
 
-    def appeal(self) -> Floats | None:
+    def word_scores(self) -> Floats | None:
         """About what each word of the lexicon would add to a line's value. It steers the proposals."""
         return None
 
-
-def mean_where(values: Array, chosen: Bools) -> Floats:
-    """Row means over the chosen columns; 0 where there are none."""
-    return count_rows(values * chosen) / np.maximum(count_rows(chosen), 1)
-
-
-def row_max(values: Array) -> Array:
-    """Several times faster than `max` on short rows."""
-    return np.ascontiguousarray(values.T).max(axis=0)
+    def swap_scores(self, words: Ints, hints: Ints) -> Floats | float:
+        """About what each word would add by taking the place of that word of a pattern."""
+        return 0

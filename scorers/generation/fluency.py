@@ -5,22 +5,26 @@ from typing import Any
 import numpy as np
 
 from gengine.lm.english.grammar import ENDS_SENTENCE
-from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.models.ngram import NO_CONTEXT, SENTENCE_START, ngram_scorer
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.pack import Pack
 from gengine.lm.pack.tables import GAP, MARK_WORDS
-from gengine.runtime.arrays import Array, Bools, Floats, Ints
-from gengine.scorers.generation.base import Goals, LineScorer, row_max
+from gengine.runtime.arrays import Array, Bools, Floats, Ints, mean_where, row_max
+from gengine.scorers.generation.base import PER_DECADE, LineScorer
+from gengine.scorers.generation.goals import Goals
+from gengine.search import Stage
 
 # How much of a word's own rarity is forgiven, so that fluent does not just mean commonplace.
 _RARITY_FORGIVEN = 0.6
 # A set phrase such as `purple rain` is no better than any other good joint.
 FLUENT_ENOUGH = 0.7
+# Seven in ten good lines that share nothing with the corpus fall short by less, and nearly all scrambled ones by more.
+_WRITERS_SHORTFALL = 1.2
 
 
 class Joints:
-    """About -1 to 1: KenLM's log probability a word, less the word's rarity, with the worst joint counted again."""
+    """A word's gain is KenLM's log10 probability of it and its mark, less part of the word's own rarity."""
 
     def __init__(self, models: list[tuple[Any, float]], pack: Pack, words: Lexicon | Pack) -> None:
         self._ngrams, self._words = ngram_scorer(models, pack.tokens), words
@@ -35,8 +39,8 @@ class Joints:
             states[marked] = np.where(ENDS_SENTENCE[marks[marked]], SENTENCE_START, after)
         return gain, states
 
-    def score(self, words: Ints, marks: Array, new: Bools) -> Floats:
-        """The source line is fluent already, so only the `new` words and the two after each are judged."""
+    def gains(self, words: Ints, marks: Array, new: Bools) -> tuple[Floats, Bools]:
+        """Each word's gain, and which words were judged: the `new` ones and the two after each, or else all."""
         filled = words > GAP
         judged = _spread(new, (1, 2)) & filled
         judged[~judged.any(axis=1)] = filled[~judged.any(axis=1)]
@@ -49,24 +53,32 @@ class Joints:
             # A gap breaks the context.
             states = np.where(ENDS_SENTENCE[marks[:, column]], SENTENCE_START, NO_CONTEXT)
             states[rows] = after
-        gains = np.minimum(gains, FLUENT_ENOUGH) * judged
-        mean = count_rows(gains) / np.maximum(count_rows(judged), 1)
-        return 0.6 + 0.45 * mean - 0.2 * row_max(-gains)
+        return np.minimum(gains, FLUENT_ENOUGH) * judged, judged
 
 
 class Fluency(LineScorer):
-    """The joints round a line's new words, and where it is grafted."""
+    """At most 1: it falls gently with the mean shortfall of the words' gains, and steeply once that is past a writer's.
 
-    costly = True
+    While a pattern is filled, only the joints round its new words are judged, and where it is grafted.
+    """
+
+    stage = Stage.COSTLY
+    measures_soundness = True
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
         self._joints = Joints(goals.ngram_models, self.lexicon.pack, self.lexicon)
-        self.step = self._joints.step
 
     def score(self, batch: Lines) -> Floats:
-        scion = batch.skeletons.scion[batch.group]
-        return self._joints.score(batch.words, batch.marks, batch.changed | (scion & ~np.roll(scion, 1, axis=1)))
+        gains, judged = self._joints.gains(batch.words, batch.marks, batch.after_a_join)
+        gains *= ~self.goals.vouched_for(batch.words)
+        shortfall = mean_where(np.maximum(-gains, 0), judged)
+        return 1 - 0.4 * shortfall - 0.12 * row_max(-gains) - 2 * np.maximum(shortfall - _WRITERS_SHORTFALL, 0)
+
+    def of_next_word(self, states: Ints, words: Ints, marks: Array) -> tuple[Floats, Ints]:
+        gain, after = self._joints.step(states, words, marks)
+        rarity = self.lexicon.log_frequency[words] * (words < self.lexicon.first_typed)
+        return PER_DECADE * (np.minimum(gain, FLUENT_ENOUGH) + 0.3 * rarity), after
 
 
 def _spread(columns: Bools, shifts: tuple[int, ...]) -> Bools:

@@ -5,11 +5,12 @@ from functools import lru_cache
 import numpy as np
 
 from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.hypotheses.patterns import PatternLines
 from gengine.lm.pack.pack import Pack, Style
 from gengine.lm.pack.tables import END, GAP, START
 from gengine.runtime.arrays import Array, Bools, Floats, Ints, expand_runs
-from gengine.scorers.generation.base import Goals, LineScorer
-from gengine.scorers.generation.syntax import new_links
+from gengine.scorers.generation.goals import Goals
+from gengine.scorers.generation.provenance import OfAPatternsChild
 
 _BITS = 23
 
@@ -31,14 +32,14 @@ def _seen(pack: Pack, style: Style) -> Bools:
     return seen
 
 
-class Idiom(LineScorer):
+class Idiom(OfAPatternsChild):
     """-1 to 0: each new pair of neighbours and each new arc costs, unless some line of the style has it too."""
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
         self._seen = _seen(self.lexicon.pack, goals.style)
 
-    def pairs(self, batch: Lines) -> Array:
+    def _pairs(self, batch: Lines) -> Array:
         row, column = np.nonzero(batch.changed)
         tokens, words = self.lexicon.token, np.pad(batch.words, ((0, 0), (1, 1)), constant_values=START)
         earlier, here = words[row, column], tokens[words[row, column + 1]]
@@ -46,10 +47,10 @@ class Idiom(LineScorer):
         unseen = (~self._seen[_slots(tokens[earlier], here)] & (earlier != GAP)) * 1
         return np.bincount(row, unseen + (~self._seen[_slots(here, tokens[later])] & (later != GAP)), len(batch))
 
-    def arcs(self, batch: Lines) -> Array:
-        row, head, child, relation = new_links(batch)
+    def _arcs(self, batch: Lines) -> Array:
+        row, head, child, relation = batch.new_arcs()
         head, child = (self.lexicon.lexeme[batch.words[row, end]] for end in (head, child))
         return np.bincount(row, ~self._seen[_slots(head, child, relation)], len(batch))
 
-    def score(self, batch: Lines) -> Floats:
-        return np.maximum(-0.1 * self.pairs(batch) - 0.2 * self.arcs(batch), -1) * batch.from_pattern
+    def of_children(self, batch: PatternLines) -> Floats:
+        return np.maximum(-0.1 * self._pairs(batch) - 0.2 * self._arcs(batch), -1)

@@ -5,11 +5,13 @@ from functools import lru_cache
 import numpy as np
 
 from gengine.lm.english.grammar import NAME, NOUN
-from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.pack import Pack
 from gengine.lm.pack.tables import NAME_LEXEME
-from gengine.runtime.arrays import Floats, unit
-from gengine.scorers.generation.base import Goals, LineScorer, mean_where, row_max
+from gengine.runtime.arrays import Floats, count_rows, mean_where, row_max, unit
+from gengine.scorers.generation.base import LineScorer
+from gengine.scorers.generation.goals import Goals
+from gengine.search import Stage
 
 _COHESION_DIMENSIONS = 48
 _CONCRETE = "spoon brick shoe horse apple roof tire bottle towel tree"
@@ -23,12 +25,13 @@ class Topic(LineScorer):
         super().__init__(goals)
         # Without a topic the required words stand in for it, and must not count as near themselves.
         self._values = goals.topicality[self.lexicon.lexeme] * (self.lexicon.content if goals.topic else goals.free)
+        self.must_show = 1.2 * goals.topic_is_unnamed
 
     def score(self, batch: Lines) -> Floats:
         values = self._values[batch.words]
         return 0.7 * row_max(values) + 0.3 * mean_where(values, self.lexicon.content[batch.words])
 
-    def appeal(self) -> Floats:
+    def word_scores(self) -> Floats:
         return np.float32(0.3) * self._values**2
 
 
@@ -43,7 +46,7 @@ class Focus(LineScorer):
     def score(self, batch: Lines) -> Floats:
         return np.maximum(count_rows(self._values[batch.words]), -1)
 
-    def appeal(self) -> Floats:
+    def word_scores(self) -> Floats:
         return self._values
 
 
@@ -64,7 +67,7 @@ def _specificity(pack: Pack) -> Floats:
 class Cohesion(LineScorer):
     """About 0 to 1: the mean cosine between the line's content words."""
 
-    costly = True
+    stage = Stage.COSTLY
 
     def score(self, batch: Lines) -> Floats:
         row, column = np.nonzero(self.lexicon.content[batch.words])

@@ -3,67 +3,54 @@
 import numpy as np
 
 from gengine.lm.english.traits import is_vowel_sound
-from gengine.lm.hypotheses.lines import Lines, count_rows
-from gengine.runtime.arrays import Array, Floats, Ints
-from gengine.scorers.generation.base import Goals, LineScorer, mean_where
+from gengine.lm.hypotheses.lines import Lines
+from gengine.runtime.arrays import Array, Floats, count_rows, mean_where
+from gengine.scorers.generation.base import SOFT_GOAL, Echo, LineScorer
+from gengine.scorers.generation.goals import Goals
 
 
-class Echo(LineScorer):
+class _EchoScorer(LineScorer):
     """0 to 1: 0.6 for one pair of different words that share a sound, and full for two."""
 
-    def __init__(self, goals: Goals) -> None:
+    must_show = SOFT_GOAL
+    inherited = 0.4
+    echo: Echo
+
+    def __init__(self, goals: Goals, sound: Array, identity: str = "spelling") -> None:
         super().__init__(goals)
-        self.sound = self.sound_of_words() * self.lexicon.content
-        """0 for a word that takes no part."""
-        self.identity = self.identity_of_words()
-        """Words that agree in this repeat each other rather than echo."""
-
-    def sound_of_words(self) -> Array:
-        raise NotImplementedError
-
-    def identity_of_words(self) -> Array:
-        return self.lexicon.trait("spelling")
+        self.echo = Echo(sound * self.lexicon.content, self.lexicon.trait(identity))
 
     def score(self, batch: Lines) -> Floats:
-        sounds, identities = self.sound[batch.words].T.copy(), self.identity[batch.words].T.copy()
-        echoes = np.zeros(len(batch), dtype=int)
-        for column in range(1, len(sounds)):
-            same = (sounds[:column] == sounds[column]) & (identities[:column] != identities[column])
-            echoes += same.any(axis=0) & (sounds[column] > 0)
+        words, echoes = batch.words, np.zeros(len(batch), dtype=int)
+        for column in range(1, words.shape[1]):
+            echoes += self.echo.between(words[:, column], words[:, :column])
         return np.array([0, 0.6, 1.0])[np.minimum(echoes, 2)]
 
-    def appeal(self) -> Floats:
-        return np.float32(0.3) * self.echoing(np.flatnonzero(self.goals.required))
-
-    def echoing(self, words: Ints) -> Array:
-        """Which words of the lexicon echo one of these."""
-        found = np.zeros(len(self.sound), dtype=bool)
-        for sound, identity in {(self.sound[word], self.identity[word]) for word in words if self.sound[word]}:
-            found |= (self.sound == sound) & (self.identity != identity)
-        return found
+    def word_scores(self) -> Floats:
+        required = np.flatnonzero((self.goals.required > 0) & (self.echo.sound > 0))
+        return np.float32(0.3) * self.echo.between(np.arange(len(self.lexicon)), required[None])
 
 
-class Alliteration(Echo):
-    def sound_of_words(self) -> Array:
-        first = self.lexicon.trait("first_sound")
-        return first * ~is_vowel_sound(first)
+class Alliteration(_EchoScorer):
+    def __init__(self, goals: Goals) -> None:
+        first = goals.lexicon.trait("first_sound")
+        super().__init__(goals, first * ~is_vowel_sound(first))
 
 
-class Rhyme(Echo):
-    def sound_of_words(self) -> Array:
-        return self.lexicon.trait("rhyme")
-
-    def identity_of_words(self) -> Array:
-        return self.lexicon.trait("rhyme_onset")
+class InnerRhyme(_EchoScorer):
+    def __init__(self, goals: Goals) -> None:
+        super().__init__(goals, goals.lexicon.trait("rhyme"), "rhyme_onset")
 
 
-class Assonance(Echo):
-    def sound_of_words(self) -> Array:
-        return self.lexicon.trait("main_vowel")
+class Assonance(_EchoScorer):
+    def __init__(self, goals: Goals) -> None:
+        super().__init__(goals, goals.lexicon.trait("main_vowel"))
 
 
 class Plosives(LineScorer):
     """0 to 1: the share of p, t, k, b, d and g among the content words' consonants."""
+
+    must_show = SOFT_GOAL
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
@@ -73,7 +60,7 @@ class Plosives(LineScorer):
     def score(self, batch: Lines) -> Floats:
         return mean_where(self._values[batch.words], self.lexicon.content[batch.words])
 
-    def appeal(self) -> Floats:
+    def word_scores(self) -> Floats:
         return 0.3 * self._values
 
 
@@ -82,7 +69,7 @@ class Stress(LineScorer):
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
-        self._beats = np.array([goals.beats >> syllable & 1 for syllable in range(64)], dtype=bool)
+        self._beats = np.array([(goals.beats or 0) >> syllable & 1 for syllable in range(64)], dtype=bool)
 
     def score(self, batch: Lines) -> Floats:
         syllables = self.lexicon.trait("syllables")[batch.words].astype(int)

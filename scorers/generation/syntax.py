@@ -2,11 +2,15 @@
 
 import numpy as np
 
-from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.hypotheses.lines import Lines, ReadLines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.tables import NO_LEXEME
-from gengine.runtime.arrays import Array, Floats, Ints
+from gengine.runtime.arrays import Array, Floats, Ints, count_rows, mean_where
 from gengine.scorers.generation.base import LineScorer
+from gengine.search import Stage
+
+# The grammar knows only whole sentences, so a sound slogan may fall short by this much.
+_A_FRAGMENTS_SHORTFALL = 0.7
 
 
 def arc_values(lexicon: Lexicon, heads: Ints, relations: Array, children: Ints) -> Floats:
@@ -18,40 +22,37 @@ def arc_values(lexicon: Lexicon, heads: Ints, relations: Array, children: Ints) 
     return strength * weight * ((head != NO_LEXEME) & (child != NO_LEXEME))
 
 
-def new_links(batch: Lines) -> tuple[Ints, Ints, Ints, Ints]:
-    """Row, head column, child column and relation of each arc between filled words that its pattern did not have."""
-    skeletons, changed, filled = batch.skeletons, batch.changed, batch.filled
-    row, layer, child = np.nonzero((skeletons.relations[batch.group] > 0) & filled[:, None, :])
-    head = skeletons.heads[batch.group[row], layer, child]
-    joins = skeletons.scion[batch.group[row], head] != skeletons.scion[batch.group[row], child]
-    new = (changed[row, head] | changed[row, child] | joins) & filled[row, head]
-    row, layer, child, head = row[new], layer[new], child[new], head[new]
-    return row, head, child, skeletons.relations[batch.group[row], layer, child]
-
-
-def new_arcs(lexicon: Lexicon, batch: Lines) -> tuple[Ints, Ints, Ints, Floats]:
-    """`new_links`, with each arc's value in place of its relation."""
-    row, head, child, relation = new_links(batch)
-    return row, head, child, arc_values(lexicon, batch.words[row, head], relation, batch.words[row, child])
-
-
 def usage_values(lexicon: Lexicon, words: Ints, usages: Array) -> Floats:
     """From -1 (the word is never used so) to 0 (as often as its part of speech, or more)."""
     return np.clip(lexicon.pack.usage[lexicon.lexeme[words], usages] * np.float32(1 / 48), -1, 0)
 
 
 class Dependency(LineScorer):
-    """-1 to 1: how well the corpus attests the line's new arcs. Each unattested one costs in full."""
+    """-1 to 1: how well the corpus attests the line's arcs. Each unattested one costs in full."""
+
+    measures_soundness = True
 
     def score(self, batch: Lines) -> Floats:
-        row, _, _, values = new_arcs(self.lexicon, batch)
+        row, head, child, relation = batch.new_arcs()
+        values = arc_values(self.lexicon, batch.words[row, head], relation, batch.words[row, child])
         good = np.bincount(row, np.maximum(values, 0), len(batch)) / (np.bincount(row, minlength=len(batch)) + 0.5)
-        return np.maximum(good + 0.6 * np.bincount(row, np.minimum(values, 0), len(batch)), -1)
+        return good + 0.6 * np.bincount(row, np.minimum(values, 0), len(batch))
 
 
 class Valency(LineScorer):
-    """-1 to 0: a verb has the complements that it takes, and a noun the determiner (count or mass) that it takes."""
+    """At most 0: a verb has the complements that it takes, and a noun the determiner (count or mass) that it takes."""
+
+    measures_soundness = True
 
     def score(self, batch: Lines) -> Floats:
-        values = usage_values(self.lexicon, batch.words, batch.skeletons.usage[batch.group])
-        return np.maximum(count_rows(values * batch.changed), -1)
+        return count_rows(usage_values(self.lexicon, batch.words, batch.usage) * batch.changed)
+
+
+class Grammar(LineScorer):
+    """At most 0: words cost whose kinds the pack's grammar does not expect in their places; steeply, if many do."""
+
+    stage = Stage.FINAL
+
+    def score(self, batch: ReadLines) -> Floats:  # type: ignore[override]
+        shortfall = mean_where(np.maximum(-batch.fits, 0) * ~self.goals.vouched_for(batch.words), batch.filled)
+        return -0.3 * shortfall - np.maximum(shortfall - _A_FRAGMENTS_SHORTFALL, 0)

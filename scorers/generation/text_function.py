@@ -9,14 +9,21 @@ import numpy as np
 from gengine.errors import SpecError
 from gengine.lm.hypotheses.lines import Lines
 from gengine.runtime.arrays import Floats
+from gengine.scorers.generation.base import LineScorer
+from gengine.scorers.generation.goals import Goals
+from gengine.search import Stage
+
+TextScorer = Callable[[str], float]
 
 
-class TextFunction:
+class TextFunction(LineScorer):
     """Sees only whole lines, each once. A line with gaps scores the mean of those seen so far."""
 
-    costly = True
+    stage = Stage.COSTLY
+    opaque = True
 
-    def __init__(self, name: str, function: Callable[[str], float], printed: Callable[[Lines], list[str]]) -> None:
+    def __init__(self, goals: Goals, name: str, function: TextScorer, printed: Callable[[Lines], list[str]]) -> None:
+        super().__init__(goals)
         self._name, self._function, self._printed = name, function, printed
         self._value = cache(self._checked)
         self._typical = 0.0

@@ -1,49 +1,74 @@
 """From words and marks to text."""
 
 import re
-from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from gengine.generation.spec import Spec
-from gengine.lm.english.grammar import ENDS_SENTENCE, MARKS, TAG
+from gengine.generation.brief.brief import Brief
+from gengine.lm.english.grammar import ENDS_SENTENCE, MARKS, NAME, POS_OF, TAG
 from gengine.lm.english.printed import PLACEHOLDER
 from gengine.lm.english.traits import is_vowel_sound
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.tables import GAP
-from gengine.runtime.arrays import Ints
+from gengine.runtime.arrays import Bools, Ints
 
 _SMALL_WORDS = frozenset("a an the and but or nor as at by for in of on to".split())
 _PAUSES = (",", ";", ":")
 
 
+@dataclass(frozen=True, eq=False)
 class Printer:
-    def __init__(self, spec: Spec, lexicon: Lexicon, verbatim: Collection[int]) -> None:
-        self._lexicon, self._case, self._verbatim = lexicon, spec.case, verbatim
-        self.ending = {"auto": None, "none": ""}.get(spec.end, spec.end)
-        """What replaces a line's own closing mark, if anything does."""
-        self._after = [*MARKS, self.ending or ""]
-        self._typed_widths = np.array(
-            [[len(_mark_after(reading.text, mark)) for mark in self._after] for reading in lexicon.typed]
-        )
-        self.spared = int(
-            (np.array([len(mark) for mark in self._after]) - self._typed_widths.reshape(-1, len(self._after))).max(
-                initial=0
-            )
-        )
+    lexicon: Lexicon
+    case: str
+    ending: str | None
+    """What replaces a line's own closing mark, if anything does."""
+    verbatim: frozenset[int]
+    """The words that keep their typed case."""
+
+    @classmethod
+    def of(cls, brief: Brief) -> "Printer":
+        lexicon, verbatim = brief.lexicon, set()
+        for requirement in brief.requirements:
+            for word in requirement.words:
+                typed_so = lexicon.text(word) in requirement.label and not lexicon.text(word).islower()
+                if typed_so and (requirement.key == "include" or POS_OF[lexicon.tag[word]] == NAME):
+                    verbatim.add(word)
+        ending = {"auto": None, "none": ""}.get(brief.spec.end, brief.spec.end)
+        return cls(lexicon, brief.spec.case, ending, frozenset(verbatim))
+
+    @cached_property
+    def _mark_widths(self) -> Ints:
+        """A row for the pack's words, then one for each typed word. A column for each mark, then one for `ending`."""
+        texts = ["", *(reading.text for reading in self.lexicon.typed)]
+        return np.array([[len(_mark_after(text, mark)) for mark in (*MARKS, self.ending or "")] for text in texts])
+
+    @property
+    def spared(self) -> int:
         """The most characters of a mark that a typed word can make needless."""
-        self.takes_mark = np.ones(len(lexicon), dtype=bool)
+        return int((self._mark_widths[0] - self._mark_widths).max())
+
+    @cached_property
+    def takes_mark(self) -> Bools:
         """False for a word that was typed with a pause of its own, as in `yes, please`."""
-        self.takes_mark[lexicon.first_typed :] = [not reading.text.endswith(_PAUSES) for reading in lexicon.typed]
-        pack = lexicon.pack
-        articles = [[word for word in pack.find(text) if pack.tag[word] == TAG["DT"]] for text in ("a", "an")]
-        self._articles = (articles[0][0], articles[1][0]) if all(articles) else None
-        self.takes_an = is_vowel_sound(lexicon.trait("first_sound"))
+        takes_mark = np.ones(len(self.lexicon), dtype=bool)
+        takes_mark[self.lexicon.first_typed :] = [not reading.text.endswith(_PAUSES) for reading in self.lexicon.typed]
+        return takes_mark
+
+    @cached_property
+    def takes_an(self) -> Bools:
+        return is_vowel_sound(self.lexicon.trait("first_sound"))
+
+    @cached_property
+    def _articles(self) -> list[int]:
+        pack = self.lexicon.pack
+        return [word for text in ("a", "an") for word in pack.find(text) if pack.tag[word] == TAG["DT"]]
 
     def with_articles(self, words: Ints) -> Ints:
         """Make each `a` or `an` agree with the next word, in place. Before a gap it is `a`."""
-        if self._articles:
+        if len(self._articles) == 2:
             a, an = self._articles
             row, column = np.nonzero((words[:, :-1] == a) | (words[:, :-1] == an))
             words[row, column] = np.where(self.takes_an[words[row, column + 1]], an, a)
@@ -54,21 +79,20 @@ class Printer:
         marks = lines.marks.copy()
         if self.ending is not None:
             marks[np.arange(len(lines)), lines.length - 1] = len(MARKS)
-        widths = np.array([len(mark) for mark in self._after])[marks]
-        if (typed := lines.words >= self._lexicon.first_typed).any():
-            widths[typed] = self._typed_widths[lines.words[typed] - self._lexicon.first_typed, marks[typed]]
-        return widths
+        return self._mark_widths[np.maximum(lines.words - self.lexicon.first_typed + 1, 0), marks]
 
     def texts(self, lines: Lines) -> list[str]:
-        rows = zip(lines.words.tolist(), lines.marks.tolist(), lines.length.tolist(), strict=True)
-        return [self.text(words[:length], marks[:length]) for words, marks, length in rows]
+        return [self.line(lines, row) for row in range(len(lines))]
+
+    def line(self, lines: Lines, row: int) -> str:
+        return self.text(lines.words[row, : lines.length[row]].tolist(), lines.marks[row].tolist())
 
     def text(self, words: list[int], marks: list[int]) -> str:
         printed = []
         opens = True
-        for at, (word, mark) in enumerate(zip(words, marks, strict=True), 1):
-            text = "_" if word == GAP else self._lexicon.text(word)
-            text = text if word in self._verbatim else self._cased(text, opens, at == len(words))
+        for at, (word, mark) in enumerate(zip(words, marks, strict=False), 1):
+            text = "_" if word == GAP else self.lexicon.text(word)
+            text = text if word in self.verbatim else self._cased(text, opens, at == len(words))
             after = self.ending if at == len(words) and self.ending is not None else MARKS[mark]
             printed.append(text + _mark_after(text, after))
             opens = bool(ENDS_SENTENCE[mark])
@@ -77,9 +101,9 @@ class Printer:
     def _cased(self, text: str, opens: bool, closes: bool) -> str:
         if "{" in text and PLACEHOLDER.search(text):
             return text
-        if self._case in ("lower", "upper"):
-            cased = text.lower() if self._case == "lower" else text.upper()
-        elif self._case == "title" and (opens or closes or text not in _SMALL_WORDS):
+        if self.case in ("lower", "upper"):
+            cased = text.lower() if self.case == "lower" else text.upper()
+        elif self.case == "title" and (opens or closes or text not in _SMALL_WORDS):
             cased = "-".join(map(_capitalized, text.split("-")))
         else:
             cased = _capitalized(text) if opens else text

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from gengine.generation.constraints.wording import holds, spellings
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Wording
 from gengine.generation.spec.template import ONE, SOME
+from gengine.generation.spec.wording import holds, spellings
 from gengine.lm.english.grammar import NOUN, POS_OF, TAG
 from gengine.lm.english.morphology import INFLECTIONS
 from gengine.lm.english.printed import core, fold, folded_words

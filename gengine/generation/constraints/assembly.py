@@ -1,27 +1,23 @@
-"""Builds a spec's constraints over a request's lexicon."""
+"""Builds a spec's constraints over its brief's lexicon."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from gengine.generation.brief import Brief
 from gengine.generation.brief.printing import Printer
-from gengine.generation.brief.requirements import Requirement
+from gengine.generation.constraints.rules import Rules
 from gengine.generation.constraints.sequences import Meter, TemplateRule
 from gengine.generation.constraints.sizes import Characters, Room, Total, WordCount
-from gengine.generation.constraints.wording import Exclusion
 from gengine.generation.constraints.words import Articles, WordRule
-from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Rhyme, Vocabulary
+from gengine.generation.spec.wording import Exclusion
 from gengine.lm.english.phonetics import HETERONYMS
 from gengine.lm.english.printed import fold
 from gengine.lm.english.traits import letter_set, spelling_of
-from gengine.lm.hypotheses.lines import Lines
-from gengine.lm.pack.lexicon import Lexicon, Speller
 from gengine.lm.pack.tables import A_NAME, A_NAMES
 from gengine.runtime.arrays import Array, Bools, Ints, top
-from gengine.search.protocols import Constraint
 from gengine.settings.values import Size
 
 _MIN_RHYMES = 8
@@ -42,68 +38,50 @@ class Surroundings:
 ALONE = Surroundings()
 
 
-class Rules:
-    def __init__(
-        self,
-        spec: Spec,
-        speller: Speller,
-        lexicon: Lexicon,
-        printer: Printer,
-        requirements: list[Requirement],
-        surroundings: Surroundings,
-    ) -> None:
-        self._surroundings = surroundings
-        self._spec, self._speller, self._lexicon, self._requirements = spec, speller, lexicon, requirements
-        self.exclusion = Exclusion(spec.exclude)
-        self.anywhere = [WordRule(name, allowed) for name, allowed in self._word_masks()]
-        self.at_position = list(self._position_rules())
-        self.word_counts = list(self._word_counts())
-        self.meter = Meter(spec.meter, spec.syllables, lexicon, self.allowed, self._may_end()) if spec.meter else None
-        self.totals = list(self._totals(printer))
-        self.room = Room([min(map(len, requirement.options)) for requirement in requirements])
-        self.of_spec: list[Constraint[Lines]] = [*self.anywhere, *self.at_position, *self.word_counts, *self.totals]
-        self.of_spec += [self.meter] if self.meter else []
-        self.of_spec += [TemplateRule(spec.template, lexicon)] if spec.template else []
-        self.all: list[Constraint[Lines]] = [*self.of_spec, Articles(lexicon, printer.takes_an, self._settled_words())]
+def rules_for(brief: Brief, printer: Printer, surroundings: Surroundings = ALONE) -> Rules:
+    return _Assembly(brief, surroundings).rules(printer)
 
-    @cached_property
-    def allowed(self) -> Bools:
-        """The words that break no rule wherever they stand."""
-        return np.logical_and.reduce([np.ones(len(self._lexicon), dtype=bool), *(r.allowed for r in self.anywhere)])
 
-    @cached_property
-    def usable(self) -> Bools:
-        """The words that the engine may bring in by itself."""
-        usable = self.allowed.copy()
-        usable[: self._lexicon.first_typed] &= self._lexicon.pack.proposable
-        usable[self._lexicon.first_typed :] = False
-        return usable
+class _Assembly:
+    def __init__(self, brief: Brief, surroundings: Surroundings) -> None:
+        self._spec, self._lexicon, self._requirements = brief.spec, brief.lexicon, brief.requirements
+        self._required_words, self._surroundings = np.flatnonzero(brief.goals.required), surroundings
+        self._exclusion = Exclusion(brief.spec.exclude)
+        self._anywhere = [WordRule(name, allowed) for name, allowed in self._word_masks()]
+        self._allowed = _all_of(np.ones(len(brief.lexicon), dtype=bool), self._anywhere)
+        self._usable = self._allowed & np.append(
+            brief.lexicon.pack.proposable, np.zeros(len(brief.lexicon.typed), bool)
+        )
 
-    @cached_property
-    def scarce(self) -> dict[int, Ints]:
-        """For each position rule that only a few words meet, such as a hard rhyme: those words, names too."""
+    def rules(self, printer: Printer) -> Rules:
+        spec, lexicon, at_position = self._spec, self._lexicon, list(self._position_rules())
+        meter = None
+        if spec.meter:
+            may_end = _all_of(self._allowed, [rule for rule in at_position if rule.position == -1])
+            meter = Meter(spec.meter, spec.syllables, lexicon, self._allowed, may_end)
+        return Rules(
+            anywhere=self._anywhere,
+            at_position=at_position,
+            word_counts=list(self._word_counts()),
+            totals=list(self._totals(printer, meter)),
+            meter=meter,
+            template=TemplateRule(spec.template, lexicon) if spec.template else None,
+            room=Room([min(map(len, requirement.options)) for requirement in self._requirements]),
+            articles=Articles(lexicon, printer.takes_an, self._settled_words()),
+            exclusion=self._exclusion,
+            allowed=self._allowed,
+            usable=self._usable,
+            scarce=dict(self._scarce(at_position)),
+        )
+
+    def _scarce(self, at_position: list[WordRule]) -> Iterator[tuple[int, Ints]]:
         pack = self._lexicon.pack
-        decent = self.allowed[: len(pack.text)] & ~pack.offensive & (pack.count > 0)
-        scarce: dict[int, Ints] = {}
-        for at, rule in enumerate(self.at_position):
-            if rule.name != "positions" and (rule.allowed & self.usable).sum() < _SCARCE:
-                words = np.flatnonzero(rule.allowed[: len(decent)] & decent)
-                scarce[at] = words[top(pack.count[words], _SCARCE)]
-        return scarce
-
-    def rules_at(self, column: int, length: int) -> tuple[int, ...]:
-        """Indices in `at_position`."""
-        return tuple(at for at, rule in enumerate(self.at_position) if rule.position in (column + 1, column - length))
-
-    def fits_position(self, words: Ints, column: Ints, length: Ints) -> Bools:
-        """For arrays that broadcast together: whether each word may stand in that column of so long a line."""
-        fits = np.ones(np.broadcast(words, column, length).shape, dtype=bool)
-        for rule in self.at_position:
-            fits &= rule.allowed[words] | ((column + 1 != rule.position) & (column - length != rule.position))
-        return fits
-
-    def _may_end(self) -> Bools:
-        return np.logical_and.reduce([self.allowed, *(r.allowed for r in self.at_position if r.position == -1)])
+        for at, rule in enumerate(at_position):
+            if rule.name != "positions" and (rule.allowed & self._usable).sum() < _SCARCE:
+                words = np.flatnonzero(
+                    (rule.allowed & self._allowed)[: len(pack.text)] & ~pack.offensive & (pack.count > 0)
+                )
+                yield at, words[top(pack.count[words], _SCARCE)]
 
     def _settled_words(self) -> list[int]:
         """Typed words whose next word is typed too."""
@@ -122,10 +100,10 @@ class Rules:
         spec, lexicon = self._spec, self._lexicon
         if spec.exclude:
             allowed = np.ones(len(lexicon), dtype=bool)
-            allowed[[word for text in self.exclusion.words for word in lexicon.pack.find(text)]] = False
+            allowed[[word for text in self._exclusion.words for word in lexicon.pack.find(text)]] = False
             typed = range(lexicon.first_typed, len(lexicon))
-            allowed[[word for word in typed if self.exclusion.found_in(lexicon.text(word))]] = False
-            allowed[[word for text in self.exclusion.words for word in lexicon.pack.compounds.get(text, ())]] = False
+            allowed[[word for word in typed if self._exclusion.found_in(lexicon.text(word))]] = False
+            allowed[[word for text in self._exclusion.words for word in lexicon.pack.compounds.get(text, ())]] = False
             yield "exclude", allowed
         if spec.avoid_letters:
             yield "avoid_letters", lexicon.trait("letter_set") & letter_set(spec.avoid_letters) == 0
@@ -133,9 +111,8 @@ class Rules:
             # By letters, and also by all the characters of a word that the engine chooses: `don't` may be 4 or 5.
             longest = lexicon.trait("characters").copy()
             longest[lexicon.first_typed :] = lexicon.trait("letters")[lexicon.first_typed :]
-            allowed = (lexicon.trait("letters") >= min(spec.word_length.min, 255)) & (
-                longest <= min(spec.word_length.max, 255)
-            )
+            allowed = lexicon.trait("letters") >= min(spec.word_length.min, 255)
+            allowed &= longest <= min(spec.word_length.max, 255)
             allowed[[A_NAME, A_NAMES]] = True
             yield "word_length", allowed
         if spec.vocabulary:
@@ -148,10 +125,6 @@ class Rules:
             fresh = ~(np.isin(lemma, spent) & lexicon.content) | (lemma == 0)
             fresh[self._required_words] = True
             yield "lines", fresh
-
-    @cached_property
-    def _required_words(self) -> list[int]:
-        return [word for requirement in self._requirements for word in requirement.words]
 
     def _surely_pronounced(self) -> Bools:
         """A promise about sound cannot rest on a guess, except for the words that the user typed."""
@@ -184,15 +157,15 @@ class Rules:
         for rhyme in self._surroundings.rhymes:
             yield WordRule("rhyme_scheme", self._rhymes(rhyme), -1)
         if self._surroundings.needs_rhymes:
-            fixed = any(requirement.position for requirement in self._requirements)
-            yield WordRule(
-                "rhyme_scheme", self._rich_in_rhymes() | (fixed & (np.arange(len(lexicon)) >= lexicon.first_typed)), -1
-            )
+            allowed = self._rich_in_rhymes()
+            if any(requirement.position for requirement in self._requirements):
+                allowed[lexicon.first_typed :] = True
+            yield WordRule("rhyme_scheme", allowed, -1)
 
     def _rich_in_rhymes(self) -> Bools:
         """Words whose rhyme is shared by many common words that start it differently."""
         lexicon = self._lexicon
-        common = lexicon.content & (lexicon.log_frequency > -5) & self.usable
+        common = lexicon.content & (lexicon.log_frequency > -5) & self._usable
         rhyme = lexicon.trait("rhyme")
         sounds = np.unique(rhyme[common].astype(np.int64) << 16 | lexicon.trait("rhyme_onset")[common]) >> 16
         sounds, onsets = np.unique(sounds, return_counts=True)
@@ -200,8 +173,8 @@ class Rules:
 
     def _rhymes(self, rhyme: Rhyme) -> Bools:
         trait, rhymes = self._lexicon.trait, np.zeros(len(self._lexicon), dtype=bool)
-        for variant in range(len(self._speller.pronunciations(rhyme.word))):
-            target = self._speller.traits(rhyme.word, variant)
+        for variant in range(len(self._lexicon.speller.pronunciations(rhyme.word))):
+            target = self._lexicon.speller.traits(rhyme.word, variant)
             if rhyme.kind == "perfect":
                 found = (trait("rhyme") == target.rhyme) & (trait("rhyme_onset") != target.rhyme_onset)
             else:
@@ -222,7 +195,7 @@ class Rules:
             pieces = len(spec.template.pieces)
             yield WordCount("template", Size(pieces) if spec.template.stretches else Size(pieces, pieces))
 
-    def _totals(self, printer: Printer) -> Iterator[Total]:
+    def _totals(self, printer: Printer, meter: Meter | None) -> Iterator[Total]:
         spec, trait, counts = self._spec, self._lexicon.trait, self._lexicon.pack.count
 
         def owed(values: Array) -> list[list[int]]:
@@ -233,11 +206,15 @@ class Rules:
 
         if spec.characters:
             values = trait("characters")
-            yield Characters(printer, spec.characters, values, self.usable, counts, owed(values))
+            yield Characters(printer, spec.characters, values, self._usable, counts, owed(values))
         values = trait("syllables")
         # Words of one syllable fit any meter, so a line in meter has more of them than usual.
-        counts = counts * (1 + 1.5 * (values[: len(counts)] == 1)) if self.meter else counts
+        counts = counts * (1 + 1.5 * (values[: len(counts)] == 1)) if meter else counts
         if spec.syllables:
-            yield Total("syllables", spec.syllables, values, self.usable, counts, owed(values))
-        if self.meter and self.meter.length not in (spec.syllables, Size()):
-            yield Total("meter", self.meter.length, values, self.usable, counts, owed(values))
+            yield Total("syllables", spec.syllables, values, self._usable, counts, owed(values))
+        if meter and meter.length not in (spec.syllables, Size()):
+            yield Total("meter", meter.length, values, self._usable, counts, owed(values))
+
+
+def _all_of(words: Bools, rules: list[WordRule]) -> Bools:
+    return np.logical_and.reduce([words, *(rule.allowed for rule in rules)])

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gengine.generation.spec.keys import FEET, MAX_METER_SYLLABLES
+from gengine.generation.constraints.base import Rule
+from gengine.generation.spec.keys import FEET, MAX_METER_SYLLABLES, beats_of
 from gengine.generation.spec.template import ONE, SOME, Template
 from gengine.lm.english.grammar import MARKS
 from gengine.lm.english.traits import spelling_of
@@ -13,13 +14,7 @@ from gengine.runtime.arrays import Array, Bools, Ints
 from gengine.settings.values import Size
 
 
-def beats_of(meter: str) -> int:
-    """A bit for each stressed syllable."""
-    beats = (FEET[meter] * MAX_METER_SYLLABLES)[:MAX_METER_SYLLABLES] if meter in FEET else meter
-    return sum(1 << at for at, beat in enumerate(beats) if beat == "/")
-
-
-class Meter:
+class Meter(Rule):
     """Bit n says that the line can be n syllables long so far. A named meter may stop anywhere."""
 
     name = "meter"
@@ -68,7 +63,7 @@ class Meter:
         return reached & self._ends > 0
 
 
-class TemplateRule:
+class TemplateRule(Rule):
     """Bit n says that the line so far can match the template's first n pieces."""
 
     name = "template"
@@ -89,7 +84,7 @@ class TemplateRule:
 
     def allows(self, batch: Lines) -> Bools:
         # Open text sets each mark as it reaches it; a pattern's are fixed from the start.
-        decided = getattr(batch, "column", batch.length)
+        decided = batch.marks_decided
         reached = np.ones(len(batch), dtype=np.int64)
         for column in range(batch.length.max()):
             words = batch.words[:, column]

@@ -6,21 +6,26 @@ from typing import Any
 import numpy as np
 
 from gengine.generation.brief.printing import Printer
-from gengine.lm.hypotheses.lines import Lines, count_rows
-from gengine.runtime.arrays import Array, Bools, Ints
+from gengine.generation.constraints.base import Rule
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.pack.lexicon import Lexicon
+from gengine.runtime.arrays import Array, Bools, Floats, Ints, count_rows
 from gengine.settings.values import Size
 
 
 @dataclass(frozen=True)
-class WordCount:
+class WordCount(Rule):
     name: str
     size: Size
 
     def allows(self, batch: Lines) -> Bools:
         return (batch.length >= self.size.min) & (batch.length <= self.size.max)
 
+    def fault(self, line: Lines, lexicon: Lexicon) -> str:
+        return f"has {line.length[0]} words, needs {self.size}"
 
-class Total:
+
+class Total(Rule):
     """A sum over the words, such as syllables. Each gap may add anything that an allowed word adds."""
 
     spared = 0
@@ -56,12 +61,21 @@ class Total:
         reaches = total + batch.gaps * self.most + self.slack(batch) >= self.size.min
         return reaches & (total + gaps * self.least <= self.size.max)
 
+    def fault(self, line: Lines, lexicon: Lexicon) -> str:
+        return f"has {self.so_far(line)[0]} syllables, needs {self.size}"
+
+    def odds_of_reaching(self, batch: Lines) -> Floats:
+        """About the log10 odds that ordinary words in the gaps will bring the sum into range."""
+        size, gaps = self.committed(batch)
+        expected = size + gaps * self.mean
+        miss = np.maximum(self.size.min - expected, expected - self.size.max).clip(0)
+        return -0.3 * miss**2 / (self.variance * gaps + 0.3)
+
     def completes(self, batch: Lines, rows: Ints, words: Ints) -> Bools:
         """A quick test of words for a gap in these rows. It passes some that `allows` will refuse."""
         size = self.so_far(batch)[rows] + self.values[words]
-        return (size - self.spared <= self.size.max) & (
-            (size + np.minimum(self.slack(batch), 1)[rows] >= self.size.min) | (batch.gaps[rows] > 1)
-        )
+        reaches = size + np.minimum(self.slack(batch), 1)[rows] >= self.size.min
+        return (size - self.spared <= self.size.max) & (reaches | (batch.gaps[rows] > 1))
 
     def slack(self, batch: Lines) -> Ints:
         """How much more the gaps can add than their own words do."""
@@ -83,7 +97,7 @@ class Characters(Total):
         return batch.gaps * 3
 
 
-class Room:
+class Room(Rule):
     """Enough gaps are left for the required words still to come."""
 
     name = "include"

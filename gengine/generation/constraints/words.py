@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gengine.generation.constraints.base import Rule
 from gengine.lm.english.traits import spelling_of
-from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.tables import GAP, PAD
-from gengine.runtime.arrays import Bools
+from gengine.runtime.arrays import Bools, count_rows
 
 
 @dataclass(frozen=True)
-class WordRule:
+class WordRule(Rule):
     """Only the `allowed` words, anywhere in the line or at one position (from 1, or from -1 backwards)."""
 
     name: str
@@ -27,8 +28,13 @@ class WordRule:
             return count_rows(~self.allowed[batch.words]) == 0
         return self.allowed[batch.word_at(self.position)]
 
+    def fault(self, line: Lines, lexicon: Lexicon) -> str:
+        words = line.words[0] if self.position is None else line.word_at(self.position)
+        wrong = ", ".join(lexicon.text(word) for word in words.tolist() if word and not self.allowed[word])
+        return f"has {wrong or 'no word'}" + ("" if self.position is None else f" at position {self.position}")
 
-class Articles:
+
+class Articles(Rule):
     """`a` before a consonant and `an` before a vowel."""
 
     name = "a/an"

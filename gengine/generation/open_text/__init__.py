@@ -1,5 +1,1 @@
-"""The open-text space: word by word from the n-gram model, along the paths of a syntactic automaton."""
-
-from gengine.generation.open_text.search import OpenTextSearch
-
-__all__ = ["OpenTextSearch"]
+"""Lines written word by word from the n-gram model, along the paths of a syntactic automaton."""

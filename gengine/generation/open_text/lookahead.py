@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gengine.generation.request import Request
+from gengine.generation.brief import Brief
+from gengine.generation.constraints import Rules
+from gengine.generation.grammar.transitions import BY_TAG, FROM_ANYWHERE, Transitions
 from gengine.generation.spec.template import SOME
 from gengine.lm.english.grammar import (
     COMMA,
@@ -17,24 +19,24 @@ from gengine.lm.english.grammar import (
     POS_OF,
     QUESTION,
     STOP,
-    TAG,
-    TAGS,
 )
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.automaton import ANYWHERE, BETWEEN_SENTENCES, FIRST_WORD_SYMBOL
 from gengine.lm.pack.layers import Layer
 from gengine.lm.pack.tables import GAP
-from gengine.runtime.arrays import Floats, Ints
+from gengine.runtime.arrays import Floats
 
 # A typed word or mark must go in even where the grammar has no edge for it, at these odds.
-BY_TAG, FROM_ANYWHERE, WRONG_MARK, UNFINISHED = 1e-3, 1e-10, 1e-7, 1e-16
+ODDS_BY_HOW_FOUND = np.array([1, 1e-3, 1e-10])
+WRONG_MARK, UNFINISHED = 1e-7, 1e-16
 FREE = -1
+Symbols = tuple[tuple[int, float], ...]
 
 
 class Column(NamedTuple):
     """What may be written in one column of a line."""
 
-    symbols: tuple[tuple[int, float], ...] | None
+    symbols: Symbols | None
     """The symbols that can be read, with the share of their words that are allowed; None for all."""
     insistent: bool
     mark: int
@@ -55,60 +57,51 @@ def mark_odds(wanted: int) -> Floats:
 
 
 class Lookahead:
-    def __init__(self, request: Request, lenient: bool) -> None:
+    def __init__(self, brief: Brief, rules: Rules, ending: str | None, lenient: bool) -> None:
         """If `lenient`, any word may go against the grammar, as a last resort for such specs as `words: 1`."""
-        self._lenient = lenient
-        self._request, self._layer = request, request.pack.layers[0]
-        lexicon = request.lexicon
-        like = lexicon.like
-        by_word = ~lexicon.content & (POS_OF[lexicon.tag] != NAME) & (like < len(self._layer.words.text))
-        self.symbol: Ints = np.where(by_word, FIRST_WORD_SYMBOL + like, lexicon.tag)
-        self.insistent = (np.arange(len(lexicon)) >= lexicon.first_typed) | lenient
+        self._brief, self._rules, self._lenient = brief, rules, lenient
+        self._closing_mark = QUESTION if "?" in (ending or "") else STOP
+        self._layer, self.transitions = brief.lexicon.pack.layers[0], Transitions(brief.lexicon)
+        self.insistent = (np.arange(len(brief.lexicon)) >= brief.lexicon.first_typed) | lenient
         """The words that go in even where the grammar has no edge for them."""
-        for words in request.rules.scarce.values():
+        for words in rules.scarce.values():
             self.insistent[words] = True
-        _, edges = self._layer.automaton.edges(np.full(len(TAGS), ANYWHERE), np.arange(len(TAGS)))
-        self.tag: Ints = np.where(edges > 0, np.arange(len(TAGS)), TAG["RB"])[lexicon.tag]
-        """The tag under which to read each word by default. One that the grammar lacks, as for `oh`, is an adverb's."""
-        self._required = np.flatnonzero(request.goals.required)
-        self._free: dict[tuple[int, ...], tuple[tuple[int, float], ...] | None] = {}
+        self._required = np.flatnonzero(brief.goals.required)
+        self._symbols: dict[tuple[int, ...], Symbols] = {}
 
-    def columns(self, outlines: Lines, row: int, readings: list[Ints]) -> tuple[Column, ...]:
-        request, length = self._request, int(outlines.length[row])
-        pieces = request.spec.template.pieces if request.spec.template else ()
+    def columns(self, blanks: Lines, row: int) -> tuple[Column, ...]:
+        rules, template, length = self._rules, self._brief.spec.template, int(blanks.length[row])
+        pieces = template.pieces if template else ()
         stretches = [at for at, piece in enumerate(pieces) if piece.text == SOME]
         before, after = (stretches[0] - 1, len(pieces) - stretches[-1] - 1) if stretches else (len(pieces), 0)
         columns = []
-        for at, (word, mark) in enumerate(
-            zip(outlines.words[row, :length], outlines.marks[row].tolist(), strict=False)
-        ):
+        for at in range(length):
+            word, mark = int(blanks.words[row, at]), int(blanks.marks[row, at])
             if at == length - 1:
-                mark = QUESTION if "?" in (request.printer.ending or "") else STOP
+                mark = self._closing_mark
             elif not mark and before <= at < length - after:
                 mark = FREE
-            place = request.rules.rules_at(at, length)
-            scarce = [request.rules.scarce[rule] for rule in place if rule in request.rules.scarce]
+            place = rules.rules_at(at, length)
+            scarce = [rules.scarce[rule] for rule in place if rule in rules.scarce]
             if word == GAP and not scarce:
                 columns.append(Column(self._open_symbols(place), self._lenient, mark))
                 continue
-            words = (
-                readings[word - request.lexicon.first_typed] if word != GAP else np.append(scarce[0], self._required)
-            )
-            symbols = dict.fromkeys(self.tag[words].tolist(), BY_TAG) | dict.fromkeys(self.symbol[words].tolist(), 1.0)
+            words = self._brief.readings[word] if word != GAP else np.append(scarce[0], self._required)
+            symbols = dict.fromkeys(self.transitions.tags(words).tolist(), float(ODDS_BY_HOW_FOUND[BY_TAG]))
+            symbols |= dict.fromkeys(self.transitions.symbols(words).tolist(), 1.0)
             columns.append(Column(tuple(symbols.items()), True, mark))
         return tuple(columns)
 
-    def _open_symbols(self, position_rules: tuple[int, ...]) -> tuple[tuple[int, float], ...] | None:
-        rules, pack = self._request.rules, self._request.pack
-        if position_rules not in self._free and (position_rules or rules.anywhere):
-            allowed = np.logical_and.reduce([rules.usable, *(rules.at_position[at].allowed for at in position_rules)])
-            symbol, counts = self.symbol[: len(pack.count)], pack.count * pack.proposable
+    def _open_symbols(self, position_rules: tuple[int, ...]) -> Symbols | None:
+        rules, pack = self._rules, self._brief.lexicon.pack
+        if position_rules not in self._symbols and (position_rules or rules.anywhere):
+            allowed = np.logical_and.reduce([rules.allowed, *(rules.at_position[at].allowed for at in position_rules)])
+            symbol, counts = self.transitions.symbols(np.arange(len(pack.count))), pack.count * pack.proposable
             shares = np.bincount(symbol, counts * allowed[: len(counts)]) / np.maximum(np.bincount(symbol, counts), 1)
-            for word in np.flatnonzero(self._request.goals.required & rules.allowed):
-                if all(rules.at_position[at].allowed[word] for at in position_rules):
-                    shares[min(self.symbol[word], len(shares) - 1)] = 1
-            self._free[position_rules] = tuple((int(at), float(shares[at])) for at in np.flatnonzero(shares))
-        return self._free.get(position_rules)
+            required = self.transitions.symbols(self._required[allowed[self._required]])
+            shares[np.minimum(required, len(shares) - 1)] = 1
+            self._symbols[position_rules] = tuple((int(at), float(shares[at])) for at in np.flatnonzero(shares))
+        return self._symbols.get(position_rules)
 
     def table(self, columns: tuple[Column, ...], width: int) -> Floats:
         """log10 odds of finishing, for each number of words written and each state."""
@@ -118,7 +111,7 @@ class Lookahead:
         with np.errstate(divide="ignore"):
             for written in range(len(columns), 0, -1):
                 table[written] = np.log10(odds)
-                # Lines of any length end alike when nothing is fixed, so that case is kept between requests.
+                # Lines of any length end alike when nothing is fixed, so that case is kept between briefs.
                 plain = all(column.symbols is None and not column.insistent for column in columns[written - 1 :])
                 odds = (
                     _plain_odds(self._layer, columns[written - 1 :])
@@ -150,4 +143,4 @@ def _step_back(layer: Layer, column: Column, after: Floats) -> Floats:
     odds = np.bincount(automaton.state[edges], through * after[automaton.target[edges]], automaton.states).astype(float)
     if restarts and column.insistent:
         odds += UNFINISHED * after[BETWEEN_SENTENCES]
-    return odds + FROM_ANYWHERE * odds[ANYWHERE] * column.insistent
+    return odds + ODDS_BY_HOW_FOUND[FROM_ANYWHERE] * odds[ANYWHERE] * column.insistent

@@ -7,25 +7,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from gengine.generation.request import Request
 from gengine.lm.english.grammar import DEP, NOUN, POS_OF, QUESTION, REL, TAG
-from gengine.lm.hypotheses.lines import Skeletons, count_rows
+from gengine.lm.hypotheses.patterns import Skeletons
+from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.tables import A_NAME, A_NAMES
-from gengine.runtime.arrays import Bools
+from gengine.runtime.arrays import Bools, count_rows
 
 _FIRST_PERSON = ("we", "us", "our", "ours", "ourselves", "we're", "we'll", "we've", "we'd", "let's", "i", "my", "me")
 _MAX_WORDS_BEFORE_A_NAME = 6
 _FOR_A_PRONOUN, _ADDED = 0.08, 0.04
 
 
-def with_names(request: Request, stock: Skeletons) -> Skeletons:
-    namer = _Namer(request, stock.take(count_rows(np.isin(stock.hints, [A_NAME, A_NAMES])) == 0))
+def with_names(lexicon: Lexicon, stock: Skeletons) -> Skeletons:
+    namer = _Namer(lexicon, stock.take(count_rows(np.isin(stock.hints, [A_NAME, A_NAMES])) == 0))
     return Skeletons.stack([namer.for_pronouns(), namer.at_the_end()])
 
 
 class _Namer:
-    def __init__(self, request: Request, stock: Skeletons) -> None:
-        self._lexicon, self._pack, self._stock = request.lexicon, request.pack, stock
+    def __init__(self, lexicon: Lexicon, stock: Skeletons) -> None:
+        self._lexicon, self._pack, self._stock = lexicon, lexicon.pack, stock
         self._first_persons = count_rows(self._spelled(*_FIRST_PERSON))
 
     def _spelled(self, *texts: str) -> Bools:
@@ -48,7 +48,7 @@ class _Namer:
         lines.hints[rows, column] = A_NAME
         lines.hints[rows[is_we], head[is_we]] = singular[is_we]
         lines.relations[rows[is_our], 0, column[is_our]] = REL["none"]
-        lines.strain[:] += _FOR_A_PRONOUN
+        lines.graft_cost[:] += _FOR_A_PRONOUN
         return lines.take(np.where(is_we, agrees, ~is_our | bare))
 
     def at_the_end(self) -> Skeletons:
@@ -70,4 +70,4 @@ class _Namer:
         lines.marks[rows, end + 1], lines.marks[rows, end - 1] = lines.marks[rows, end - 1], 0
         lines.heads[rows, 0, end], lines.heads[rows, 0, end + 1] = end + 1, root
         lines.dependency[rows, end], lines.dependency[rows, end + 1] = DEP["case"], DEP["obl"]
-        return replace(lines, length=end + 2, strain=lines.strain + _ADDED)
+        return replace(lines, length=end + 2, graft_cost=lines.graft_cost + _ADDED)

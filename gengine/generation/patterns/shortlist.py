@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from gengine.generation.battery import LineBattery
+from gengine.generation.brief import Brief
+from gengine.generation.constraints import Rules
 from gengine.generation.patterns.grafting import grafted
 from gengine.generation.patterns.naming import with_names
-from gengine.generation.request import Request
 from gengine.lm.english.grammar import TAG
-from gengine.lm.hypotheses.lines import Skeletons
+from gengine.lm.hypotheses.patterns import Skeletons
 from gengine.lm.pack.pack import Style
 from gengine.runtime.arrays import Array, Bools, Floats, Ints, top
 
@@ -16,41 +18,42 @@ _PATTERNS_PER_LINE = 10
 _STOCK, _GRAFTS = 400, 160
 
 
-def shortlist(request: Request, style: Style, fixed: Bools, upside: Floats) -> Skeletons:
-    """`fixed` are the words that cannot be replaced, and `upside` is what replacing each of the others could gain."""
-    patterns, rules = style.patterns, request.rules
-    wanted = _wanted(request)
+def shortlist(
+    brief: Brief, rules: Rules, battery: LineBattery, style: Style, fixed: Bools, swap_gains: Floats
+) -> Skeletons:
+    """`fixed` words cannot be replaced, and `swap_gains` has what replacing each of the others could gain."""
+    patterns, wanted = style.patterns, _wanted(brief)
 
     def per_line(operation: np.ufunc, values: Array) -> Array:
         return operation.reduceat(values[patterns.word], patterns.starts[:-1])
 
-    worth = per_line(np.add, np.where(fixed & ~rules.allowed, -np.inf, np.maximum(request.appeal, -0.25)))
-    worth += 0.5 * per_line(np.maximum, upside) + np.bitwise_count(per_line(np.bitwise_or, wanted))
-    worth += request.weights.get("setting", 0) * request.goals.setting[patterns.kind]
-    worth += request.luck(np.arange(len(worth))) / 2
-    length, longest = np.diff(patterns.starts), sum(max(map(len, r.options)) for r in request.requirements)
+    worth = per_line(np.add, np.where(fixed & ~rules.allowed, -np.inf, np.maximum(battery.word_scores, -0.25)))
+    worth += 0.5 * per_line(np.maximum, swap_gains) + np.bitwise_count(per_line(np.bitwise_or, wanted))
+    worth += battery.weight("setting") * brief.goals.setting[patterns.kind]
+    worth += brief.jitter(np.arange(len(worth))) / 2
+    length = np.diff(patterns.starts)
     for size in (rule.size for rule in rules.word_counts):
-        worth[(length > size.max) | (length + longest < size.min)] = -np.inf
+        worth[(length > size.max) | (length + brief.most_required_words < size.min)] = -np.inf
 
-    strict = rules.totals or rules.at_position or rules.anywhere or request.spec.sounds or len(request.requirements) > 2
-    best = top(worth, max(_PATTERNS_IF_STRICT if strict else _PATTERNS, _PATTERNS_PER_LINE * request.spec.count))
+    strict = rules.totals or rules.at_position or rules.anywhere or brief.spec.sounds or len(brief.requirements) > 2
+    best = top(worth, max(_PATTERNS_IF_STRICT if strict else _PATTERNS, _PATTERNS_PER_LINE * brief.spec.count))
     own = Skeletons.of(patterns.take(best), best)
-    if "graft" not in request.weights or not len(own):
+    if not battery.weight("graft") or not len(own):
         return own
-    # Lines join well only if they are about one thing, as those of a section or of a user's small corpus are.
-    rows = np.flatnonzero((own.kind[:_STOCK] > 0) | (len(worth) <= _PATTERNS))
+    # PatternLines join well only if they are about one thing, as those of a section or of a user's small corpus are.
+    rows = np.flatnonzero((own.section[:_STOCK] > 0) | (len(worth) <= _PATTERNS))
     stock = own.take(rows)
-    made = [grafted(request, stock, worth[best[rows]], wanted, _GRAFTS)]
-    if any(request.lexicon.tag[word] == TAG["NNP"] for r in request.requirements for word in r.words):
-        made.append(with_names(request, stock))
+    made = [grafted(brief.lexicon, battery.word_scores, stock, worth[best[rows]], wanted, _GRAFTS)]
+    if (brief.lexicon.tag[brief.goals.required > 0] == TAG["NNP"]).any():
+        made.append(with_names(brief.lexicon, stock))
     return Skeletons.stack([own, *made])
 
 
-def _wanted(request: Request) -> Ints:
+def _wanted(brief: Brief) -> Ints:
     """For each word, a bit for each required entry that could take its place unchanged."""
-    lexicon = request.lexicon
+    lexicon = brief.lexicon
     wanted = np.zeros(len(lexicon), dtype=np.int64)
-    for bit, requirement in enumerate(request.requirements):
+    for bit, requirement in enumerate(brief.requirements):
         words = [word for word in requirement.words if lexicon.content[word]] or requirement.words
         wanted[lexicon.like[words]] |= 1 << bit
     return wanted

@@ -1,4 +1,4 @@
-"""Where in a draft a required entry can stand, and how well."""
+"""Where in a sketch a required entry can stand, and how well."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gengine.generation.battery import LineBattery
+from gengine.generation.brief import Brief
 from gengine.generation.brief.requirements import Option, Requirement
-from gengine.generation.constraints.wording import noun_phrase_head
-from gengine.generation.request import Request
+from gengine.generation.constraints import Rules
+from gengine.generation.spec.wording import noun_phrase_head
 from gengine.lm.english.grammar import DEP, NAME, NOUN, POS_OF, REL, TAG, TAGS, VERB, usage_id
 from gengine.lm.english.printed import core
-from gengine.lm.hypotheses.lines import Lines, count_rows
+from gengine.lm.hypotheses.patterns import PatternLines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.operators import AS_CHILD
 from gengine.lm.pack.tables import A_NAME, A_NAMES
-from gengine.runtime.arrays import Bools, Floats, Ints, top
+from gengine.runtime.arrays import Bools, Floats, Ints, count_rows, top
 from gengine.scorers.generation.syntax import arc_values, usage_values
 from gengine.search.protocols import Batch
 
@@ -42,7 +44,7 @@ _INSERTIONS = {
 }
 
 
-class Unit(NamedTuple):
+class Filler(NamedTuple):
     """Words that take one slot together, in the role of their head.
 
     They bring their own dependents of the kinds in `left` and `right`, so the slot's are dropped.
@@ -62,7 +64,7 @@ class Unit(NamedTuple):
 
 @dataclass(frozen=True)
 class Sites(Batch):
-    """`group` is the draft. A unit takes the columns from `first` to `last`, with its head at `column`.
+    """`group` is the sketch. A filler takes the columns from `first` to `last`, with its head at `column`.
 
     An inserted word goes in before `first`, and modifies the noun at `column`.
     """
@@ -70,22 +72,26 @@ class Sites(Batch):
     column: Ints
     first: Ints
     last: Ints
-    unit: Ints
+    filler: Ints
     fit: Floats
 
 
-def units_of(option: Option, lexicon: Lexicon) -> list[Unit]:
+def fillers_of(requirement: Requirement, lexicon: Lexicon) -> list[Filler]:
+    return [filler for option in requirement.options for filler in _fillers_of(option, lexicon)]
+
+
+def _fillers_of(option: Option, lexicon: Lexicon) -> list[Filler]:
     if len(option) == 1:
         tagged = [(word, int(lexicon.tag[word])) for word in option[0]]
-        units = [Unit((word,), left=_DETERMINED if tag == TAG["NNP"] else ()) for word, tag in tagged]
+        fillers = [Filler((word,), left=_DETERMINED if tag == TAG["NNP"] else ()) for word, tag in tagged]
         insertable = [(word, tag) for word, tag in tagged if tag in _INSERTIONS and lexicon.content[word]]
-        return units + [Unit((word,), insertion=_INSERTIONS[tag]) for word, tag in insertable]
+        return fillers + [Filler((word,), insertion=_INSERTIONS[tag]) for word, tag in insertable]
     usual = [words[0] for words in option]
     tags = lexicon.tag[usual].tolist()
 
-    def headed(at: int, kinds: tuple[int, ...], left: tuple[str, ...], right: tuple[str, ...]) -> list[Unit]:
+    def headed(at: int, kinds: tuple[int, ...], left: tuple[str, ...], right: tuple[str, ...]) -> list[Filler]:
         heads = [word for word in option[at] if POS_OF[lexicon.tag[word]] in kinds]
-        return [Unit((*usual[:at], head, *usual[at + 1 :]), at, left, right) for head in heads]
+        return [Filler((*usual[:at], head, *usual[at + 1 :]), at, left, right) for head in heads]
 
     commands = (POS_OF[tags[0]] == VERB and tags[0] not in (TAG["VBG"], TAG["VBN"])) or tags[1] in _AFTER_A_VERB
     if commands and (verbs := headed(0, (VERB,), (), ("obj", "iobj", "compound:prt", "xcomp", "ccomp"))):
@@ -99,50 +105,57 @@ def units_of(option: Option, lexicon: Lexicon) -> list[Unit]:
     return headed(head, (NOUN, NAME), left, ("nmod", "acl", "acl:relcl") if head < len(usual) - 1 else ())
 
 
-def has_room(request: Request, drafts: Lines, entries: list[list[Unit]]) -> Bools:
+def has_room(lexicon: Lexicon, sketches: PatternLines, entries: list[list[Filler]]) -> Bools:
     """A quick test that each entry can have a slot to itself, so that early choices do not crowd out later ones."""
-    lexicon = request.lexicon
     needs: Counter[frozenset[int]] = Counter()
     # A content word needs a slot of its tag, and a function word needs itself.
     kind = np.where(lexicon.content, lexicon.tag, len(TAGS) + lexicon.like)
-    for units in entries:
-        heads = [unit.words[unit.head] for unit in units]
-        if not any(unit.insertion or "det" in unit.left for unit in units) and TAG["CD"] not in lexicon.tag[heads]:
+    for fillers in entries:
+        heads = [filler.words[filler.head] for filler in fillers]
+        fits_elsewhere = any(filler.insertion or "det" in filler.left for filler in fillers)
+        if not fits_elsewhere and TAG["CD"] not in lexicon.tag[heads]:
             needs[frozenset(kind[heads].tolist())] += 1
-    room = np.ones(len(drafts), dtype=bool)
+    room = np.ones(len(sketches), dtype=bool)
     for kinds in needs:
         hosts = np.isin(kind, np.array(list(kinds), dtype=int), kind="table")
-        room &= count_rows(hosts[drafts.words]) >= sum(count for other, count in needs.items() if other <= kinds)
+        room &= count_rows(hosts[sketches.words]) >= sum(count for other, count in needs.items() if other <= kinds)
     return room
 
 
 class SiteFinder:
-    """Sites in drafts, whose `promise` (-inf for one that is ruled out) counts towards each site's fit."""
+    """Sites in sketches, whose `promise` (-inf for one that is ruled out) counts towards each site's fit."""
 
-    def __init__(self, request: Request, requirement: Requirement, drafts: Lines, promise: Floats) -> None:
-        self._request, self._lexicon, self._position = request, request.lexicon, requirement.position
-        self._drafts, self._skeletons, self._promise = drafts, drafts.skeletons, promise
-        self._words = drafts.words * (promise > -np.inf)[:, None]
+    def __init__(
+        self,
+        brief: Brief,
+        rules: Rules,
+        battery: LineBattery,
+        requirement: Requirement,
+        sketches: PatternLines,
+        promise: Floats,
+    ) -> None:
+        self._brief, self._rules, self._battery = brief, rules, battery
+        self._lexicon, self._position = brief.lexicon, requirement.position
+        self._sketches, self._skeletons, self._promise = sketches, sketches.skeletons, promise
+        self._words = sketches.words * (promise > -np.inf)[:, None]
         self._tags = self._lexicon.tag[self._words]
-        self._free = request.goals.free[self._words] & (self._words < self._lexicon.first_typed)
-        self._keeps_length = any(other.position for other in request.requirements) or bool(request.spec.initials)
+        self._free = brief.goals.free[self._words] & (self._words < self._lexicon.first_typed)
+        self._keeps_length = any(other.position for other in brief.requirements) or bool(brief.spec.initials)
 
-    def find(self, units: list[Unit], limit: int) -> Sites:
+    def find(self, fillers: list[Filler], limit: int) -> Sites:
         empty = np.zeros(0, dtype=int)
+        entries = max(len(self._brief.requirements), 1)
         found = [Sites(empty, empty, empty, empty, empty, np.zeros(0))]
-        for index, unit in enumerate(units):
-            if self._request.rules.allowed[list(unit.words)].all() and not (unit.insertion and self._keeps_length):
-                share = self._lexicon.typed[unit.words[unit.head] - self._lexicon.first_typed].share
-                finder = self._insertions if unit.insertion else self._slots
-                found.append(finder(unit, index, int(limit * np.sqrt(share))))
-                found[-1].fit[:] += self._weight("spec") * np.sqrt(share) / max(len(self._request.requirements), 1)
+        for index, filler in enumerate(fillers):
+            if self._rules.allowed[list(filler.words)].all() and not (filler.insertion and self._keeps_length):
+                share = self._lexicon.typed[filler.words[filler.head] - self._lexicon.first_typed].share
+                finder = self._insertions if filler.insertion else self._slots
+                found.append(finder(filler, index, int(limit * np.sqrt(share))))
+                found[-1].fit[:] += self._battery.weight("spec") * np.sqrt(share) / entries
         return Sites.join(found)
 
-    def _weight(self, name: str) -> float:
-        return self._request.weights.get(name, 0)
-
-    def _hosts(self, unit: Unit) -> Bools:
-        lexicon, word = self._lexicon, unit.words[unit.head]
+    def _hosts(self, filler: Filler) -> Bools:
+        lexicon, word = self._lexicon, filler.words[filler.head]
         tag, like = lexicon.tag[word], lexicon.typed[word - lexicon.first_typed].like
         if tag in (TAG["NNP"], TAG["NNP$"]):
             hosts = self._words == (A_NAME if tag == TAG["NNP"] else A_NAMES)
@@ -150,38 +163,39 @@ class SiteFinder:
             hosts = (self._words == like) & (lexicon.trait("spelling")[like] == lexicon.trait("spelling")[word])
         if tag == TAG["CD"]:
             return hosts | ((self._tags == tag) & (self._words < lexicon.first_typed))
-        if "case" in unit.left:
+        if "case" in filler.left:
             return hosts | (self._free & (POS_OF[self._tags] == NOUN))
         return hosts | (self._free & (self._tags == (TAG["NN"] if tag == TAG["NNP"] else tag)) & lexicon.content[word])
 
-    def _slots(self, unit: Unit, index: int, limit: int) -> Sites:
-        request, skeletons, word = self._request, self._skeletons, unit.words[unit.head]
-        row, column = np.nonzero(self._hosts(unit))
-        first, last = _reach(self._drafts, unit.left)[0][row, column], _reach(self._drafts, unit.right)[1][row, column]
+    def _slots(self, filler: Filler, index: int, limit: int) -> Sites:
+        rules, battery, skeletons, word = self._rules, self._battery, self._skeletons, filler.words[filler.head]
+        row, column = np.nonzero(self._hosts(filler))
+        first = _reach(self._sketches, filler.left)[0][row, column]
+        last = _reach(self._sketches, filler.right)[1][row, column]
         hints = self._words[row, column]
         sound = np.ones(len(row), dtype=bool)
-        if len(unit.words) > 1 or unit.left:
+        if len(filler.words) > 1 or filler.left:
             sound &= (skeletons.dependency[row, column] != DEP["compound"]) | (hints == A_NAME)
             typed_before = np.pad((self._words >= self._lexicon.first_typed).cumsum(axis=1), ((0, 0), (1, 0)))
             sound &= typed_before[row, last + 1] == typed_before[row, first]
-        if "case" in unit.left:
+        if "case" in filler.left:
             sound &= skeletons.dependency[row, first] == DEP["case"]
         if self._keeps_length:
-            sound &= last - first + 1 == len(unit.words)
+            sound &= last - first + 1 == len(filler.words)
         if position := self._position:
             sound &= column == (position - 1 if position > 0 else skeletons.length[row] + position)
-        if request.rules.at_position and len(unit.words) == 1:
-            sound &= request.rules.fits_position(np.array(word), column, skeletons.length[row])
+        if rules.at_position and len(filler.words) == 1:
+            sound &= rules.fits_position(np.array(word), column, skeletons.length[row])
         row, column, first, last, hints = row[sound], column[sound], first[sound], last[sound], hints[sound]
 
         words = np.full(len(row), word)
         # Whatever harm the hint did goes with it.
-        fit = self._promise[row] + request.swap_value(words, hints) - np.minimum(request.appeal[hints], 0)
+        fit = self._promise[row] + battery.swap_scores(words, hints) - np.minimum(battery.word_scores[hints], 0)
         fit -= _DROPPED_WORD_COST * (last - first)
-        if not unit.brings_its_usage:
-            fit += self._weight("valency") * usage_values(self._lexicon, words, skeletons.usage[row, column])
+        if not filler.brings_its_usage:
+            fit += self._battery.weight("valency") * usage_values(self._lexicon, words, skeletons.usage[row, column])
         sites = Sites(row, column, first, last, np.full(len(row), index), fit).take(np.sort(top(fit, limit)))
-        sites.fit[:] += 0.5 * self._weight("dependency") * self._arc_fit(sites, word)
+        sites.fit[:] += 0.5 * self._battery.weight("dependency") * self._arc_fit(sites, word)
         return sites
 
     def _arc_fit(self, sites: Sites, word: int) -> Floats:
@@ -197,16 +211,16 @@ class SiteFinder:
         values *= 1 + (np.minimum(*ends) >= self._lexicon.first_typed)
         return np.minimum(np.bincount(row, values, len(sites)), 1.5)
 
-    def _insertions(self, unit: Unit, index: int, limit: int) -> Sites:
+    def _insertions(self, filler: Filler, index: int, limit: int) -> Sites:
         """Before a noun that the corpus has seen with this modifier, and that has no adjective yet."""
-        assert unit.insertion
-        lexicon, (word,), relation = self._lexicon, unit.words, REL[unit.insertion.relation]
+        assert filler.insertion
+        lexicon, (word,), relation = self._lexicon, filler.words, REL[filler.insertion.relation]
         strength = np.zeros(len(lexicon.pack.lemma), dtype=np.float32)
         nouns, strengths = lexicon.pack.partners(int(lexicon.lexeme[word]), relation, AS_CHILD)
         strength[nouns] = strengths
         if lexicon.tag[word] == TAG["JJ"]:
             # An adjective and a noun that the user gave together most likely belong together.
-            strength[self._request.goals.required_lexemes] += 0.3
+            strength[self._brief.goals.required_lexemes] += 0.3
         dependency = self._skeletons.dependency
         row, column = np.nonzero((POS_OF[self._tags] == NOUN) & (dependency != DEP["compound"]))
         value = strength[lexicon.lexeme[self._words[row, column]]]
@@ -216,23 +230,21 @@ class SiteFinder:
         bare &= (first == column) | (relation == REL["amod"])
         typed = self._words[row, column] >= lexicon.first_typed
         # A phrase of the user's stays unbroken.
-        bare &= (first == 0) | ~self._request.joined[self._words[row, first - 1]]
-        fit = (
-            self._promise[row]
-            - _INSERTION_COST[unit.insertion.relation]
-            + 0.5 * self._weight("dependency") * value * (1 + typed)
-        )
-        fit += self._weight("valency") * usage_values(lexicon, np.array([word]), np.array([unit.insertion.usage]))
+        bare &= (first == 0) | ~self._brief.goals.inside_a_phrase[self._words[row, first - 1]]
+        fit = self._promise[row] - _INSERTION_COST[filler.insertion.relation]
+        fit += 0.5 * self._battery.weight("dependency") * value * (1 + typed)
+        usage = np.array([filler.insertion.usage])
+        fit += self._battery.weight("valency") * usage_values(lexicon, np.array([word]), usage)
         sites = Sites(row, column, first, first, np.full(len(row), index), fit).take(bare)
         return sites.take(np.sort(top(sites.fit, limit)))
 
 
-def _reach(drafts: Lines, dependencies: tuple[str, ...]) -> tuple[Ints, Ints]:
+def _reach(sketches: PatternLines, dependencies: tuple[str, ...]) -> tuple[Ints, Ints]:
     """For each word, the first and last column that its dependents of these kinds cover."""
-    own = np.broadcast_to(np.arange(drafts.words.shape[1]), drafts.words.shape)
+    own = np.broadcast_to(np.arange(sketches.words.shape[1]), sketches.words.shape)
     if not dependencies:
         return own, own
-    skeletons, width = drafts.skeletons, drafts.words.shape[1]
+    skeletons, width = sketches.skeletons, sketches.words.shape[1]
     child = np.flatnonzero(skeletons.dependency > DEP["root"])
     head = child - child % width + skeletons.heads[:, 0].ravel()[child]
     chosen = np.isin(np.arange(len(DEP)), [DEP[name] for name in dependencies])[skeletons.dependency.ravel()[child]]

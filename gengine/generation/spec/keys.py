@@ -150,6 +150,12 @@ def meter(value: object) -> str:
     return FEET[name] * _LINE_FEET[choice(feet, _LINE_FEET)] if feet else name
 
 
+def beats_of(meter: str) -> int:
+    """A bit for each stressed syllable."""
+    beats = (FEET[meter] * MAX_METER_SYLLABLES)[:MAX_METER_SYLLABLES] if meter in FEET else meter
+    return sum(1 << at for at, beat in enumerate(beats) if beat == "/")
+
+
 def rhyme(value: object) -> Rhyme:
     if isinstance(value, Rhyme):
         return value

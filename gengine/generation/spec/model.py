@@ -18,6 +18,7 @@ from gengine.settings import values
 from gengine.settings.values import BadValue, Size, at, choice, listed, record, text, whole
 
 VERSION = 1
+DEFAULT_BEAM = 32
 MAX_COUNT = 100_000
 MAX_REQUIRED = 12
 MAX_POEM_LINES = 64
@@ -82,6 +83,10 @@ class Spec:
             raise BadValue(f"{len(self.rhyme_scheme)} letters for {len(self.lines)} lines", "rhyme_scheme")
         if self.rhyme_scheme and not self.lines:
             object.__setattr__(self, "lines", ({},) * len(self.rhyme_scheme))
+
+    @property
+    def beam(self) -> int:
+        return self.search.get("beam", DEFAULT_BEAM)
 
     def given(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in KEYS}

@@ -3,8 +3,8 @@ import { el, rove } from "./page.js";
 
 // Any other scorer counts as form.
 const GROUPS = {
-  topic: ["topic", "setting", "focus", "cohesion"],
-  fluency: ["fluency", "coherence", "dependency", "valency", "idiom"],
+  topic: ["topic", "focus", "cohesion", "substance"],
+  fluency: ["fluency", "grammar", "dependency", "valency"],
   feeling: ["emotion", "color", "tone"],
   sound: ["alliteration", "rhyme", "plosives", "assonance", "stress"],
   form: [],

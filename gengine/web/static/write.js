@@ -3,7 +3,7 @@ import { legend, lineItem, runsOf, totalEarned } from "./line.js";
 import { $, TYPING_PAUSE, call, download, el, entries, filled, latest, showError, stored } from "./page.js";
 
 const SLIDERS = {
-  setting: "Close to the topic", topic: "Names the topic", fluency: "Smooth", coherence: "Holds together",
+  setting: "Close to the topic", topic: "Names the topic", fluency: "Smooth", dependency: "Holds together",
   novelty: "Original", unusual: "Unusual words", brevity: "Short", emotion: "Feeling", color: "Colour",
   alliteration: "Alliteration", rhyme: "Inner rhyme", plosives: "Plosives", assonance: "Assonance", stress: "On the beat",
 };

@@ -1,0 +1,103 @@
+"""The one battery of a brief, and the quick estimates of it that steer a source's proposals."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gengine.errors import likely_mend
+from gengine.generation.brief import Brief, Printer
+from gengine.generation.grammar.parsing import LineParser
+from gengine.lm.hypotheses.lines import Lines
+from gengine.runtime.arrays import Bools, Floats, Ints
+from gengine.scorers.generation.base import Echo, LineScorer
+from gengine.scorers.generation.text_function import TextFunction, TextScorer
+from gengine.scorers.registry import HEURISTICS, RETIRED, SCORERS, choose_weights, installed_scorers
+from gengine.search import Battery
+from gengine.settings.values import BadValue
+
+Functions = Mapping[str, TextScorer]
+
+
+class LineBattery(Battery[Any]):
+    """Its final stage reads a line back from the printed text, so a text scores the same whichever source wrote it."""
+
+    def __init__(self, brief: Brief, printer: Printer, functions: Functions) -> None:
+        weights = choose_weights(brief.goals, dict.fromkeys(_checked(functions), 1.0) | dict(brief.spec.weights))
+        self.line_scorers = dict(_scorers(brief, printer, functions, weights))
+        self.parser = LineParser(brief.lexicon, brief.goals.required)
+        self.notes = [
+            f"weights: {name} is no longer a scorer, so its weight is ignored; see {RETIRED[name]}"
+            for name in brief.spec.weights
+            if name in RETIRED and name not in functions and name not in installed_scorers()
+        ]
+        self._goals = brief.goals
+        super().__init__(self.line_scorers, weights, lambda lines: self.parser.parse(printer.texts(lines)))
+
+    @cached_property
+    def weighted(self) -> list[tuple[LineScorer, float]]:
+        return list(zip(self.line_scorers.values(), self.weights.tolist(), strict=True))
+
+    @property
+    def named_weights(self) -> dict[str, float]:
+        return dict(zip(self.names, self.weights.tolist(), strict=True))
+
+    @cached_property
+    def word_scores(self) -> Floats:
+        """About what each word of the lexicon would add to a line's score, whatever its place."""
+        total = np.zeros(len(self._goals.lexicon), dtype=np.float32)
+        for scorer, weight in self.weighted:
+            if (values := scorer.word_scores()) is not None:
+                total += np.float32(weight) * values
+        return total
+
+    def proposal_scores(self, usable: Bools, reuse_penalty: Floats) -> Floats:
+        """`word_scores` in this round; -inf for a word that may not be brought in, or that repeats a required one."""
+        lemma = self._goals.lexicon.lemma
+        repeats = np.isin(lemma, self._goals.lexicon.pack.lemma_number[self._goals.required_lexemes]) & (lemma > 0)
+        return np.where(usable & ~repeats, self.word_scores - reuse_penalty, np.float32(-np.inf))
+
+    def swap_scores(self, words: Ints, hints: Ints) -> Floats:
+        """About what it costs to put each word in its hint's place."""
+        total = np.zeros(len(words))
+        for scorer, weight in self.weighted:
+            total += weight * scorer.swap_scores(words, hints)
+        return total
+
+    def inherited_scores(self, patterns: Lines) -> Floats:
+        """About how much of each pattern's own score its children will keep."""
+        parts = (weight * s.inherited * s.score(patterns) for s, weight in self.weighted if s.inherited)
+        return sum(parts, np.zeros(len(patterns)))
+
+    @property
+    def echoes(self) -> list[tuple[Echo, float]]:
+        return [(scorer.echo, weight) for scorer, weight in self.weighted if scorer.echo]
+
+
+def _checked(functions: Functions) -> Functions:
+    if not isinstance(functions, Mapping):
+        raise BadValue("expected a mapping of names to functions", "scorers")
+    for name, function in functions.items():
+        if name in SCORERS or name in HEURISTICS or not callable(function):
+            problem = f"{name} must be a function of the line, under a name that no built-in scorer has"
+            raise BadValue(problem, "scorers")
+    return functions
+
+
+def _scorers(
+    brief: Brief, printer: Printer, functions: Functions, weights: Mapping[str, float]
+) -> Iterator[tuple[str, LineScorer]]:
+    for name, weight in weights.items():
+        if name in SCORERS:
+            if weight:
+                yield name, SCORERS[name].kind(brief.goals)
+        elif name in HEURISTICS:
+            continue
+        elif name in functions or name in installed_scorers():
+            if weight:
+                function = functions.get(name) or installed_scorers()[name]()
+                yield name, TextFunction(brief.goals, name, function, printer.texts)
+        elif name not in RETIRED:
+            mend = likely_mend(name, [*SCORERS, *functions, *installed_scorers()])
+            raise brief.spec.locate(BadValue(f"unknown scorer; {mend}", "weights", name))

@@ -1,0 +1,115 @@
+"""Looks up a spec's words, style and topic in its pack."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from gengine.errors import likely_mend
+from gengine.generation.brief.instruction import instruction
+from gengine.generation.brief.requirements import Requirement, RequirementReader
+from gengine.generation.spec import Spec
+from gengine.generation.spec.keys import beats_of
+from gengine.lm.english.grammar import MARKS, NAME
+from gengine.lm.english.printed import core, folded_words, parts
+from gengine.lm.models.ngram import users_kenlm
+from gengine.lm.pack.lexicon import Lexicon, Reading, Speller
+from gengine.lm.pack.pack import load_pack
+from gengine.lm.pack.tables import NAME_LEXEME
+from gengine.runtime.arrays import Floats, Ints, noise
+from gengine.scorers.generation.goals import Goals
+from gengine.settings.values import BadValue
+
+_JITTER = 0.7
+_LEAST_COUNT_OF_A_PART = 100
+
+
+@dataclass(frozen=True)
+class Brief:
+    spec: Spec
+    lexicon: Lexicon
+    requirements: list[Requirement]
+    topic_word: Requirement | None
+    """The word that best names the topic, which a line may take in as if it were required."""
+    goals: Goals
+    notes: list[str]
+
+    @cached_property
+    def readings(self) -> dict[int, Ints]:
+        """For each reading of a required word, all of that word's readings."""
+        options = (option for requirement in self.requirements for option in requirement.options)
+        return {word: np.array(words) for option in options for words in option for word in words}
+
+    @cached_property
+    def most_required_words(self) -> int:
+        return sum(max(map(len, requirement.options)) for requirement in self.requirements)
+
+    def jitter(self, families: Ints, restart: int = 0) -> Floats:
+        """How far the seed favours each family of lines. Seed 0 favours none, until a restart needs other lines."""
+        return _JITTER * (bool(self.spec.seed) + 0.5 * restart) * noise(families, self.spec.seed % 2**63, restart)
+
+
+def speller_for(spec: Spec) -> Speller:
+    return Speller(load_pack(spec.pack), spec.pronounce, spec.placeholders)
+
+
+def brief_for(spec: Spec, more_words: Sequence[Reading] = ()) -> Brief:
+    """`more_words` are those of lines to be scored. They take the last numbers of the lexicon."""
+    if spec.template and spec.template.pieces[-1].mark and spec.end == "auto":
+        spec = replace(spec, end=MARKS[spec.template.pieces[-1].mark].strip())
+    speller = speller_for(spec)
+    pack, reader = speller.pack, RequirementReader(spec, speller)
+    style = spec.style or pack.default_style
+    if style not in pack.styles:
+        raise spec.locate(BadValue(f"{style!r} is not in the pack; {likely_mend(style, pack.styles)}", "style"))
+    lexicon = Lexicon(speller, [*reader.typed, *more_words])
+    required, inside_a_phrase = np.zeros(len(lexicon), dtype=np.int64), np.zeros(len(lexicon), dtype=bool)
+    for bit, requirement in enumerate(reader.requirements):
+        required[requirement.words] |= 1 << bit
+        inside_a_phrase[[word for option in requirement.options for words in option[:-1] for word in words]] = True
+    topics = {entry: _topic_lexemes(entry, speller) for entry in spec.topic}
+    goals = Goals(
+        lexicon=lexicon,
+        style=pack.style(style),
+        ngram_models=[(users_kenlm(spec.kenlm), 1.0)] if spec.kenlm else pack.ngram_models,
+        required=required,
+        required_count=len(reader.requirements),
+        inside_a_phrase=inside_a_phrase,
+        topic=list(dict.fromkeys(lexeme for lexemes in topics.values() for lexeme in lexemes)),
+        emotion=spec.emotion,
+        color=spec.color,
+        sounds=spec.sounds,
+        beats=beats_of(spec.meter) if spec.meter else None,
+        neural=spec.neural,
+        instruction=instruction(spec, style),
+    )
+    notes = list(_guesses(spec, speller, reader.typed))
+    unknown = (entry for entry, lexemes in topics.items() if not lexemes)
+    notes += [f"the pack does not know the topic {entry!r}; add a commoner word for it" for entry in unknown]
+    return Brief(spec, lexicon, reader.requirements, reader.topic_word, goals, notes)
+
+
+def _guesses(spec: Spec, speller: Speller, typed: Sequence[Reading]) -> Iterator[str]:
+    if spec.syllables or spec.meter or spec.rhyme or spec.sounds:
+        heard = [reading.text for reading in typed] + ([spec.rhyme.word] if spec.rhyme else [])
+        for word in filter(speller.is_guessed, dict.fromkeys(map(core, heard))):
+            phones = " ".join(speller.pronunciations(word)[0])
+            yield f'guessed that {word} is said "{phones}"; set it under pronounce if that is wrong'
+
+
+def _topic_lexemes(entry: str, speller: Speller) -> list[int]:
+    found = [lexeme for word in folded_words(entry) for lexeme in _lexemes_of(word, speller)]
+    return [lexeme for lexeme in found if speller.pack.content[lexeme] or speller.pack.pos[lexeme] == NAME] or found
+
+
+def _lexemes_of(word: str, speller: Speller) -> list[int]:
+    """A word's own lexeme, or else those of its parts: `skincare` is skin and care."""
+    pack = speller.pack
+    if known := [reading.lexeme for reading in speller.readings(word) if reading.lexeme > NAME_LEXEME]:
+        return known[:1]
+    splits = [parts(word)] + [[word[:cut], word[cut:]] for cut in range(3, len(word) - 2)]
+    found = [[max(pack.find(piece), key=lambda w: pack.count[w], default=0) for piece in split] for split in splits]
+    best = max(found, key=lambda words: pack.count[words].min(initial=1e9))
+    common = all(best) and pack.count[best].min(initial=1e9) > _LEAST_COUNT_OF_A_PART
+    return pack.lexeme[best].tolist() if common else []

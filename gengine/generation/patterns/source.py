@@ -1,0 +1,55 @@
+"""Runs the pattern space on the beam, a batch of plans at a time."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from gengine.generation.battery import LineBattery
+from gengine.generation.brief import Brief, Printer
+from gengine.generation.constraints import Rules
+from gengine.generation.patterns.planning import Planner
+from gengine.generation.patterns.proposals import Proposer
+from gengine.generation.patterns.space import PatternSpace
+from gengine.generation.protocols import Round
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.hypotheses.patterns import PatternLines
+from gengine.lm.pack.tables import USUAL_WORDS
+from gengine.search import Solutions, beam_search
+
+_LINES_PER_PATTERN = 3
+_BATCHES_PER_RESTART = 40
+
+
+class PatternSource:
+    name = "pattern"
+    turns: Collection[int] = (0, 1, 3)
+
+    def __init__(self, brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, blanks: Lines) -> None:
+        self._brief, self._rules, self._printer, self._battery = brief, rules, printer, battery
+        self._batches = filter(len, self._plans(long=bool(blanks.length[0] > USUAL_WORDS)))
+
+    def _plans(self, long: bool) -> Iterator[PatternLines]:
+        spec, pack, name = self._brief.spec, self._brief.lexicon.pack, self._brief.goals.style.name
+        style = pack.style(name, long)
+        if not len(style.patterns.style) and "plain" in pack.styles:
+            # Few styles have long lines, and a plain one serves better than none.
+            style = pack.style("plain", long)
+        planner = Planner(self._brief, self._rules, self._printer, self._battery, style)
+        size = spec.beam * (1 if spec.count <= 20 else 4)
+        if any(scorer.opaque for scorer, _ in self._battery.weighted):
+            size *= 4
+        for restart in range(1 + spec.count // 20):
+            yield from islice(planner.batches(size, restart), _BATCHES_PER_RESTART)
+
+    def search(self, this_round: Round) -> Solutions[PatternLines] | None:
+        if (plans := next(self._batches, None)) is None:
+            return None
+        beam = self._brief.spec.beam
+        proposer = Proposer(self._brief, self._rules, self._battery, this_round.reuse_penalty, 4 + beam // 8)
+        return beam_search(
+            PatternSpace(self._brief.lexicon, self._printer, plans, proposer),
+            self._battery,
+            self._rules.all,
+            width=2 + beam // 64,
+            shortlist=2,
+            finalists=lambda lines, scores: this_round.finalists(lines, scores, _LINES_PER_PATTERN),
+        )

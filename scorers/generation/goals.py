@@ -1,0 +1,102 @@
+"""What every scorer of lines is given."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gengine.lm.models.transformer import DEFAULT_MODEL, CausalModel, Continuations, load_causal_model
+from gengine.lm.pack.lexicon import Lexicon
+from gengine.lm.pack.pack import Style
+from gengine.lm.pack.sections import sections_of
+from gengine.lm.pack.tables import EMOTIONS
+from gengine.runtime.arrays import Bools, Floats, Ints, unit
+
+# A cosine at which a word is fully on topic.
+_CLOSE = 0.75
+_NAMES_THE_TOPIC = 0.7
+# The nearness of a pattern that has no section, or a general one.
+_ANY_SETTING = 0.45
+
+
+@dataclass(frozen=True)
+class Goals:
+    """The soft side of a spec, resolved against a pack."""
+
+    lexicon: Lexicon
+    style: Style
+    ngram_models: list[tuple[Any, float]]
+    required: Ints
+    """For each word of the lexicon, a bit for each required entry that it meets."""
+    required_count: int
+    inside_a_phrase: Bools
+    """The words of a required phrase but its last, after which nothing else may come."""
+    topic: list[int]
+    """Lexemes."""
+    emotion: str | None
+    color: str | None
+    sounds: tuple[str, ...]
+    beats: int | None
+    """A bit for each syllable that the meter stresses."""
+    neural: str | None
+    instruction: str
+    """The brief in words, for a neural model."""
+
+    @property
+    def asked(self) -> set[str]:
+        """The scorers that the spec's keys turn on."""
+        keys = {"emotion": self.emotion, "color": self.color, "stress": self.beats, "neural": self.neural}
+        return {name for name, value in keys.items() if value is not None} | set(self.sounds)
+
+    @cached_property
+    def neural_prompt(self) -> tuple[CausalModel, Continuations]:
+        """The model, and its state after the instruction."""
+        model = load_causal_model(self.neural or DEFAULT_MODEL)
+        return model, model.start(self.instruction)
+
+    @cached_property
+    def topic_is_unnamed(self) -> bool:
+        """Whether the required words alone would not show the topic."""
+        return bool(self.topic) and self.topicality[self.required_lexemes].max(initial=0) < _NAMES_THE_TOPIC
+
+    def vouched_for(self, words: Ints) -> Bools:
+        """Where a word of a line continues a required phrase. That joint is the user's, and is not judged."""
+        return np.roll(self.inside_a_phrase[words], 1, axis=1) & (self.required[words] > 0)
+
+    @cached_property
+    def free(self) -> Bools:
+        """Content words that are the engine's choice, not the user's."""
+        return self.lexicon.content & (self.required == 0)
+
+    @cached_property
+    def required_lexemes(self) -> list[int]:
+        lexemes = self.lexicon.lexeme[(self.required > 0) & self.lexicon.content]
+        return sorted(set(lexemes.tolist()))
+
+    @cached_property
+    def topicality(self) -> Floats:
+        """For each lexeme, from 0 to 1: how near it lies to the topic, or to the required words if there is none."""
+        pack, anchors = self.lexicon.pack, self.topic or self.required_lexemes
+        # A general word such as `good` says little about what a line is about.
+        centre = (pack.topic[anchors] * (1.5 - pack.generality[anchors, None])).sum(axis=0)
+        nearness = np.clip(pack.topic @ (unit(centre) / np.float32(_CLOSE)), 0, 1)
+        nearness[self.topic] = 1
+        return nearness
+
+    @cached_property
+    def setting(self) -> Floats:
+        """For each section of the style's bank, from 0 to 1: how near it lies to the brief."""
+        pack, sections = self.lexicon.pack, sections_of(self.lexicon.pack, self.style)
+        nearness = sections.nearness(self.topicality, self.topic or self.required_lexemes)
+        if self.emotion:
+            feeling = pack.emotion[:, EMOTIONS.index(self.emotion)] / np.float32(255)
+            felt = sections.share_of(feeling)
+            nearness = np.maximum(nearness, 0.6 * felt + 0.4 * nearness if self.topic else felt)
+        nearness[0] = _ANY_SETTING
+        return nearness
+
+    @cached_property
+    def belonging(self) -> Floats:
+        """For each lexeme, from 0 to 1: how surely the nearest sections use it, as plumbers' lines use `ceiling`."""
+        return sections_of(self.lexicon.pack, self.style).vocabulary(self.setting)

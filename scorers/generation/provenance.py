@@ -1,0 +1,102 @@
+"""What is known of a line only from how it was made."""
+
+import numpy as np
+
+from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.hypotheses.patterns import PatternLines
+from gengine.lm.pack.tables import A_NAME, NAME_LEXEME, NO_LEXEME
+from gengine.runtime.arrays import Floats, Ints, count_rows, mean_where
+from gengine.scorers.generation.base import LineScorer
+
+SWAP_COST = 0.4
+"""What `frame` and `kinship` charge for a new word that is nothing like the old."""
+
+
+class _FromTheSearch(LineScorer):
+    is_provenance = True
+
+    def finish(self, batch: Lines, values: Floats) -> Floats:
+        """The text alone says nothing of this, so the search's value stands."""
+        return values
+
+
+class Shape(_FromTheSearch):
+    """-1 to 0: open text costs in full, and a pattern's child a little for each word that was changed or wedged in."""
+
+    measures_soundness = True
+
+    def score(self, batch: Lines) -> Floats:
+        return np.zeros(len(batch)) - batch.doubt
+
+
+class Coherence(_FromTheSearch):
+    """At most about 0: what the recurrent model thought of open text as it was written. The search supplies it."""
+
+    def score(self, batch: Lines) -> Floats:
+        return np.zeros(len(batch))
+
+
+class OfAPatternsChild(_FromTheSearch):
+    def score(self, batch: Lines) -> Floats:
+        return self.of_children(batch) if isinstance(batch, PatternLines) else np.zeros(len(batch))
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        raise NotImplementedError
+
+
+class Frame(OfAPatternsChild):
+    """-1 to 0: each new word costs by how badly it can stand in for the old, judged by the arcs that both take."""
+
+    def vectors(self) -> Floats:
+        return self.lexicon.pack.role
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        row, words, hints = batch.replacements
+        return np.maximum(np.bincount(row, self.swap_scores(words, hints), len(batch)), -1)
+
+    def swap_scores(self, words: Ints, hints: Ints) -> Floats:
+        lexeme, vectors = self.lexicon.arc_lexeme, self.vectors()
+        pairs, inverse = np.unique(lexeme[words] << 32 | lexeme[hints], return_inverse=True)
+        new, old = pairs >> 32, pairs & 0xFFFFFFFF
+        cosine = np.einsum("nd,nd->n", vectors[new], vectors[old])
+        # A word that the pack lacks is most likely like the topic.
+        cosine[new == NO_LEXEME] = 0.8 * self.goals.topicality[old[new == NO_LEXEME]]
+        cosine[new == old] = 1
+        cosine[(new == NAME_LEXEME) & (old != NAME_LEXEME)] = 0
+        return SWAP_COST * (np.clip(cosine, 0, 1)[inverse] - 1)
+
+
+class Kinship(Frame):
+    """-1 to 0: each new word costs by how far its meaning lies from the old one's."""
+
+    def vectors(self) -> Floats:
+        return self.lexicon.pack.topic
+
+
+class Setting(OfAPatternsChild):
+    """-1 to 0: a pattern costs unless its section of the bank is near the brief, and such sections use its words."""
+
+    inherited = 1
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        at_home = mean_where(self.goals.belonging[self.lexicon.lexeme[batch.words]], self.goals.free[batch.words])
+        return 0.7 * self.goals.setting[batch.skeletons.section[batch.group]] + 0.3 * at_home - 1
+
+
+class Graft(OfAPatternsChild):
+    """-1 to 0: a pattern costs that was joined from two lines, more if they are unlike, or that was given a name."""
+
+    inherited = 1
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        return -batch.skeletons.graft_cost[batch.group]
+
+
+class Novelty(OfAPatternsChild):
+    """-1 to 0: a line costs until two content words differ from the pattern's own. Filling its name does not count."""
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        lexeme = self.lexicon.lexeme
+        is_new = (lexeme[batch.words] != lexeme[batch.hints]) | batch.skeletons.from_donor[batch.group]
+        is_new &= batch.filled & (batch.hints != A_NAME) & self.lexicon.content[batch.words]
+        return np.minimum(count_rows(is_new), 2) / 2 - 1
