@@ -1,6 +1,5 @@
 """The scorers of segmentation. Each is a sum over the words of a stretch."""
 
-from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -64,15 +63,17 @@ class WordFluency(StepScorer[Cuts]):
     def __init__(self, model: Any, lattice: Lattice, text: str, starts: Ints) -> None:
         self._stretches, self._text, self._starts = lattice.stretches, text, starts
         self._words: list[str] = []
-        self._numbers: defaultdict[str, int] = defaultdict(lambda: len(self._numbers))
+        self._numbers: dict[str, int] = {}
         self._ngrams = NgramStates(model, self._words)
 
     def _read(self, states: Ints, first: Ints, last: Ints) -> tuple[Floats, Ints]:
         """White space starts a new sentence."""
         spans = zip(self._starts[first].tolist(), self._starts[last].tolist(), strict=True)
         words = [self._text[start:end].strip() for start, end in spans]
-        for word in dict.fromkeys(words):
-            self._words += [word] * (self._numbers[word] == len(self._words))
+        for word in words:
+            if word not in self._numbers:
+                self._numbers[word] = len(self._words)
+                self._words.append(word)
         values, after = self._ngrams.advance(states, np.array([self._numbers[word] for word in words], dtype=int))
         real = np.array(list(map(bool, words)), dtype=bool)
         return values * real * np.log(10), np.where(real, after, SENTENCE_START)

@@ -12,7 +12,7 @@ from gengine.cli.compiling import warn_if_compiling
 from gengine.cli.formats import Output, Row
 from gengine.cli.models import print_figures, some, training
 from gengine.cli.terminal import note
-from gengine.compression.api import BATCH
+from gengine.compression import api
 from gengine.compression.compressor import Compression, Compressor
 from gengine.compression.evaluation import evaluate_compression
 from gengine.compression.headlines import headline_writer
@@ -88,8 +88,8 @@ def _batches(path: Path) -> Iterator[list[Any]]:
     blocks = read_batches(path)
     first = next(blocks, [])
     if is_conllu(first):
-        return chunked(read_conllu(path, chain(first, chain.from_iterable(blocks))), BATCH)
-    return (batch for lines in chain([first], blocks) for batch in chunked(lines, BATCH))
+        return chunked(read_conllu(path, chain(first, chain.from_iterable(blocks))), api.BATCH)
+    return (batch for lines in chain([first], blocks) for batch in chunked(lines, api.BATCH))
 
 
 def _shorten(as_headline: bool, keys: dict[str, Any], batch: list[Any]) -> list[Compression]:
@@ -127,7 +127,6 @@ def train_headline(arguments: Namespace) -> int:
 def evaluate(arguments: Namespace) -> int:
     pairs = some(chain.from_iterable(map(read_pairs, arguments.data)), arguments.data)
     with warn_if_compiling():
-        batches = chunked((pair.text for pair in pairs), BATCH)
-        results = list(chain.from_iterable(map(partial(_shorten, False, _keys(arguments)), batches)))
+        results = api.compress([pair.text for pair in pairs], **_keys(arguments))
     print_figures(evaluate_compression(pairs, results))
     return 0

@@ -48,9 +48,9 @@ def segment(arguments: Namespace) -> int:
         else:
             texts = threaded_map(segmenter.spaced, blocks, arguments.jobs if is_stored(arguments.file) else 1)
         for text in texts:
-            sys.stdout.write(
-                " " * (open_line and text[:1] not in "\n") + (printable(text) if sys.stdout.isatty() else text)
-            )
+            if open_line and text and not text.startswith("\n"):
+                sys.stdout.write(" ")
+            sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
             sys.stdout.flush()
             open_line = text[-1] != "\n" if text else open_line
     return 0

@@ -1,7 +1,7 @@
 """The public functions of segmentation."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import overload
 
 from gengine.segmentation.segmenter import PathName, Segmenter, several
@@ -24,17 +24,12 @@ def segment(
 ) -> list[str] | list[list[str]]:
     """The words of a Chinese text, or of each of several. `Segmenter` has offsets, readings and more settings."""
     if model is None and user_words == () and standard is None:
-        segmenter = _usual()
+        segmenter = _remembered((), None)
     else:
         segmenter = _with(user_words, standard, model)
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         return segmenter.words(texts)
     return segmenter.words_of_each(texts)
-
-
-@cache
-def _usual() -> Segmenter:
-    return Segmenter()
 
 
 def _with(user_words: Iterable[str] | None, standard: str | None, model: PathName | None) -> Segmenter:

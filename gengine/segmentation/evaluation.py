@@ -30,7 +30,7 @@ def read_segmented(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
 def unsegmented(words: Sequence[str]) -> str:
     """A space stays only between Latin words or numbers, where a writer would have put one."""
     apart = [a[-1].isascii() and a[-1].isalnum() and b[0].isascii() and b[0].isalnum() for a, b in pairwise(words)]
-    return "".join(word + " " * space for word, space in zip(words, [*apart, False], strict=True))
+    return "".join(f"{word} " if space else word for word, space in zip(words, [*apart, False], strict=True))
 
 
 def training_words(model: Model, words: Iterable[str]) -> set[str]:

@@ -68,11 +68,12 @@ class Segmenter:
             raise InputError(f"{standard!r} is no standard; {likely_mend(standard, STANDARDS)}")
         if not isinstance(certainty, int | float) or not certainty >= 0:
             raise InputError(f"certainty is a number from 0 up, not {certainty!r}")
-        self.model = loaded = load_model(Path(model) if model else None)
+        self.model = load_model(Path(model) if model else None)
         self._kenlm = users_kenlm(Path(kenlm)) if kenlm else None
-        self._decoder = Decoder(loaded, _checked_weights(weights or {}, bool(kenlm)), certainty)
-        self._tables, self._jobs = loaded.tables, jobs
-        self._signs = joining_signs(self._tables.alphabet)[: None if standard == "everyday" else 0]
+        self._decoder = Decoder(self.model, _checked_weights(weights or {}, bool(kenlm)), certainty)
+        self._tables, self._jobs = self.model.tables, jobs
+        signs = joining_signs(self._tables.alphabet)
+        self._signs = signs if standard == "everyday" else signs[:0]
         self.user_words = UserWords(self._tables.alphabet)
         for path in several(dictionaries):
             self.user_words.add(dictionary_entries(read_lines(Path(path), encoding)))

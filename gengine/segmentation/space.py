@@ -84,7 +84,8 @@ def best_cuts(lattice: Lattice, battery: Battery[Cuts], by_words: bool = False) 
     The word model says nothing of an unfinished word. So where it leads, `by_words` merges readings until all fit.
     """
     space = SegmentationSpace(lattice, BEAM // _LONGEST_WORD if by_words else _ANY_LENGTH)
-    found = beam_search(space, battery, [LongestWord(_LONGEST_WORD)] * by_words, width=BEAM)
+    constraints = [LongestWord(_LONGEST_WORD)] if by_words else []
+    found = beam_search(space, battery, constraints, width=BEAM)
     return points_of(lattice, found, found.best())
 
 

@@ -67,12 +67,14 @@ class Trainer:
     def learn_labelled(self, progress: Progress) -> None:
         """The last fold is held out until the battery's weights have been tuned on it."""
         *rest, held_out = self._folds
-        first, later = (epochs // (1 + (self._words > _LARGE_CORPUS)) for epochs in (_EPOCHS, _LATER_EPOCHS))
+        first, later = _EPOCHS, _LATER_EPOCHS
+        if self._words > _LARGE_CORPUS:
+            first, later = first // 2, later // 2
         for epoch in progress(range(first + later), "Training on the labelled text", first + later):
             if epoch == first and self._words >= _FEWEST_TO_TUNE_ON * _FOLDS:
                 self._tune(held_out[0])
-            pieces = [piece for fold in rest + [held_out] * 2 * (epoch >= first) for piece in fold]
-            self._epoch([(piece, piece.known == CUT, 1.0) for piece in pieces])
+            folds = rest if epoch < first else [*rest, held_out, held_out]
+            self._epoch([(piece, piece.known == CUT, 1.0) for fold in folds for piece in fold])
 
     def co_regularise(self, progress: Progress) -> None:
         """Until the models stop coming closer."""
@@ -97,7 +99,7 @@ class Trainer:
         for at in self._random.permutation(len(lessons)):
             piece, target, rate = lessons[at]
             self._characters.learn(piece, rate)
-            self._perceptron.learn(tables, piece, target, _MARGIN * (rate == 1))
+            self._perceptron.learn(tables, piece, target, _MARGIN if rate == 1 else 0)
 
     def _tune(self, held_out: Examples) -> None:
         model = self.model()

@@ -67,8 +67,9 @@ def with_uses(base: Array, folds: list[Examples]) -> tuple[Array, list[Examples]
         cuts = np.flatnonzero(fold.known == CUT)
         words = np.flatnonzero((np.diff(cuts) <= _LONGEST_WORD) & (fold.symbols[cuts[:-1]] != EDGE))
         for part in np.array_split(words, len(words) // 500 + 1):
-            facts = np.full(len(part), use_bits)
-            room -= lexicon.insert(table, fold.symbols, cuts[part], cuts[part + 1], facts, 0) if room > 0 else 0
+            if room > 0:
+                facts = np.full(len(part), use_bits)
+                room -= lexicon.insert(table, fold.symbols, cuts[part], cuts[part + 1], facts, 0)
 
     counts = []
     for fold in folds:

@@ -2,15 +2,7 @@
 
 import numpy as np
 
-from gengine.lm.chinese.lexicon import (
-    FREQUENCY_STEP,
-    TAG_SHIFT,
-    USE_SHIFT,
-    extended,
-    facts_of,
-    frequency_of,
-    key_of,
-)  # fmt: skip
+from gengine.lm.chinese.lexicon import FREQUENCY_STEP, TAG_SHIFT, USE_SHIFT, extended, facts_of, frequency_of, key_of
 from gengine.runtime.arrays import Array
 from gengine.runtime.jit import inlined
 
