@@ -54,7 +54,8 @@ class HeadlineSpace:
     def start(self) -> Prefixes:
         group = np.flatnonzero(self._sources.present[:, 0])
         choices = np.full((len(group), max(self._most_words + 1, CONTEXT)), STOP)
-        return Prefixes(group, choices, 0 * group, 0 * group - 1, np.zeros(len(group)), group >= 0)
+        furthest, characters = np.zeros_like(group), np.full_like(group, -1)
+        return Prefixes(group, choices, furthest, characters, np.zeros(len(group)), np.ones(len(group), dtype=bool))
 
     def extend(self, batch: Prefixes) -> Expansion[Prefixes]:
         first_copy, chances = self._model.first_copy, self._log_chances(batch)
@@ -107,10 +108,12 @@ class _Step(StepScorer[Prefixes]):
     def advance(self, batch: Prefixes, memory: Ints) -> tuple[Floats, Ints]:
         if self._name == "model":
             return batch.log_chance, memory
-        if self._name in ("length", "order"):
-            return (batch.choices[:, -1] != STOP) * 1.0 if self._name == "length" else batch.in_order - 1.0, memory
+        if self._name == "length":
+            return (batch.choices[:, -1] != STOP).astype(float), memory
+        if self._name == "order":
+            return np.where(batch.in_order, 0.0, -1.0), memory
         last = batch.choices[:, -BONUSES.index(self._name) :]
-        return ((last[:, 0] >= self._first_copy) & (np.diff(last) == 1).all(axis=1)) * 1.0, memory
+        return ((last[:, 0] >= self._first_copy) & (np.diff(last) == 1).all(axis=1)).astype(float), memory
 
 
 def write_headlines(

@@ -76,8 +76,9 @@ class Compressor:
     def __init__(self, spec: CompressionSpec, respell: Respelling | None = None, filling: float = FILLING) -> None:
         self.spec, self._respell = spec, respell
         self._model, self._pack = load_compressor(spec.model), load_pack()
-        self._weights = WEIGHTS | {"length": filling * spec.has_budget} | spec.weights
-        self._weights["relevance"] *= bool(spec.query)
+        self._weights = WEIGHTS | {"length": filling if spec.has_budget else 0.0} | spec.weights
+        if not spec.query:
+            self._weights["relevance"] = 0.0
 
     @one_blas_thread
     def compress(self, trees: Sequence[Tree], limits: Sequence[tuple[int, int]] | None = None) -> list[Compression]:
@@ -86,8 +87,7 @@ class Compressor:
         found: list[list[Compression]] = [[] for _ in trees]
         waiting = []
         for at, (tree, limit) in enumerate(zip(trees, limits, strict=True)):
-            fits = _fits(tree.text, limit)
-            if (fits and self.spec.has_budget and not self._respell) or (fits and not any(tree.is_word)):
+            if _fits(tree.text, limit) and ((self.spec.has_budget and not self._respell) or not any(tree.is_word)):
                 found[at].append(unchanged(tree))
             if any(tree.is_word) and len(found[at]) < self.spec.count:
                 waiting.append(at)
@@ -168,11 +168,8 @@ class Compressor:
         scorers: dict[str, Scorer[Prunings]] = {name: UnitSum(at) for name, at in columns.items() if name in WEIGHTS}
         scorers |= {"neighbours": Neighbours(grid), "fluency": PruningFluency(grid, self._pack)}
         # Of two budgets, the future gain minds the one that is tighter for ordinary words.
-        tighter = (
-            budgets[-1 if (self.spec.max_chars or UNBOUNDED) < 6 * (self.spec.max_words or UNBOUNDED) else 0]
-            if budgets
-            else None
-        )
+        by_characters = (self.spec.max_chars or UNBOUNDED) < 6 * (self.spec.max_words or UNBOUNDED)
+        tighter = budgets[-1 if by_characters else 0] if budgets else None
         battery = Battery(scorers, self._weights).guided({"future": FutureGain(forest, weights, tighter)})
         width = _BEAM + 2 * (self.spec.count - 1)
 
@@ -189,7 +186,7 @@ class Compressor:
             text = printed(outline, kept, changes, closed=not self._respell)
             options.append(Compression(text, tree.text, [tree.spans[at][1:] for at in kept]))
         if self._respell and len(tree.sentences) > 1 and not options:
-            holding = " and hold all of keep" * bool(self.spec.keep)
+            holding = " and hold all of keep" if self.spec.keep else ""
             return unchanged(tree, f"no one sentence of this text can stand for it{holding}, so it has no headline")
         least = min(
             options, key=lambda option: (not _fits(option.text, limit), len(option.text)), default=unchanged(tree)

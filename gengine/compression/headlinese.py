@@ -89,10 +89,11 @@ def _retensed(syntax: Syntax, verb: int, subject: int) -> dict[int, str]:
     for at in joined if changes else ():
         own = syntax.subject(at)
         if own is None and tree.tags[at] == tree.tags[verb] and tree.child(at, *closed.AUXILIARIES) is None:
-            present = _present_form(tree, at, _is_plural(tree, verb, subject))
-            if verb in changes and not present:
-                return {}
-            changes |= present if verb in changes else {}
+            if verb in changes:
+                present = _present_form(tree, at, _is_plural(tree, verb, subject))
+                if not present:
+                    return {}
+                changes |= present
         elif own is not None and (changed := _in_the_present(syntax, at, own)):
             changes |= changed
         else:

@@ -1,6 +1,6 @@
 """Turns outlines into the arrays that the search and the scorers read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -86,24 +86,23 @@ class Measures:
         self, outlines: Sequence[Outline], trees: Ints, respelled: Sequence[Mapping[int, str]] = (), query: str = ""
     ) -> tuple[Forest, WordGrid]:
         """`trees` says which tree each outline is of. Sizes leave out punctuation, so they are lower bounds."""
-        outline, place = expand_runs(np.diff(self.starts)[trees])
+        lengths = np.diff(self.starts)[trees]
+        outline, place = expand_runs(lengths)
         token, starts = self.starts[trees][outline] + place, offsets_of([len(each.tops) for each in outlines])
-        local = np.fromiter(chain.from_iterable(each.unit_of for each in outlines), np.int64, len(token))
-        parents = np.fromiter(chain.from_iterable(each.parents for each in outlines), np.int64, starts[-1])
-        owner, first_token = expand_runs(np.diff(starts))[0], offsets_of(np.diff(self.starts)[trees])
+        local = _end_to_end(each.unit_of for each in outlines)
+        parents = _end_to_end(each.parents for each in outlines)
+        owner, first_token = expand_runs(np.diff(starts))[0], offsets_of(lengths)
         parents = np.where(parents < 0, -1, parents + starts[owner])
-        tops = first_token[owner] + np.fromiter(
-            chain.from_iterable(each.tops for each in outlines), np.int64, starts[-1]
-        )
+        tops = first_token[owner] + _end_to_end(each.tops for each in outlines)
 
         (length, spaced, counts, number), odds = self._tokens[token].T, self.log_odds[token]
         characters = length + spaced
         for first, changes in zip(first_token.tolist(), respelled, strict=False):
             for at, text in changes.items():
-                characters[first + at], counts[first + at] = (
-                    len(text) + spaced[first + at] * bool(text),
-                    counts[first + at] * bool(text),
-                )
+                if text:
+                    characters[first + at] = len(text) + spaced[first + at]
+                else:
+                    characters[first + at] = counts[first + at] = 0
         stays = -np.logaddexp(0, -odds[:, KEPT_WITH_HEAD])
         arcs, free, roots = np.maximum(stays, _LEAST_FOR_A_BOUND_WORD), tops[parents >= 0], tops[parents < 0]
         arcs[free], arcs[roots] = odds[free, KEPT_WITH_HEAD], -np.logaddexp(0, -odds[roots, IS_ROOT])
@@ -115,15 +114,15 @@ class Measures:
         unit, inside = local + starts[outline], local >= 0
         values = np.column_stack([np.bincount(unit[inside], column[inside], starts[-1]) for column in columns])
 
-        words = np.flatnonzero(
-            np.fromiter(chain.from_iterable(each.tree.is_word for each in outlines), bool, len(token))
-        )
+        words = np.flatnonzero(_end_to_end(each.tree.is_word for each in outlines))
         row, column = expand_runs(np.bincount(outline[words], minlength=len(outlines)))
         shape = (len(outlines), int(column.max(initial=0)) + 1)
         grid = WordGrid(np.full(shape, -2), np.zeros(shape, dtype=np.intp), np.zeros((*shape, odds.shape[1])))
-        grid.unit[row, column], grid.number[row, column], grid.log_odds[row, column] = (
-            local[words],
-            number[words],
-            odds[words],
-        )
+        grid.unit[row, column] = local[words]
+        grid.number[row, column] = number[words]
+        grid.log_odds[row, column] = odds[words]
         return Forest(starts, parents, values.astype(float)), grid
+
+
+def _end_to_end(lists: Iterable[Sequence[int]]) -> Ints:
+    return np.fromiter(chain.from_iterable(lists), np.int64)

@@ -32,28 +32,25 @@ def printed(outline: Outline, kept: Sequence[int], respelled: Mapping[int, str],
     # A quotation that closes the line keeps no comma of its own.
     tokens = [at for at in tokens if at < shown[-1] or tree.words[at] not in _PAUSES]
 
-    pieces, opens = [tree.opening], _is_capitalised(tree)
+    is_capitalised = not tree.text.islower()
+    pieces, opens = [tree.opening], is_capitalised
     for place, at in enumerate(tokens):
         text = respelled.get(at, tree.spans[at].text)
         following = tokens[place + 1] if place + 1 < len(tokens) else None
         if tree.words[at] in ("a", "an") and following is not None and following != at + 1 and tree.tags[at] == "DT":
-            text = text[0] + "n" * _takes_an(tree, following)
+            text = text[0] + "n" if _takes_an(tree, following) else text[0]
         if tree.is_word[at] and opens:
             text, opens = text[0].upper() + text[1:] if text.islower() else text, False
         # The stop of `p.m.` closes its sentence too.
         text = "" if text == "." and pieces[-1].endswith(".") else text
-        opens = opens or (tree.words[at] in (".", "!", "?") and _is_capitalised(tree) and _ends_a_sentence(tree, at))
+        opens = opens or (tree.words[at] in (".", "!", "?") and is_capitalised and _ends_a_sentence(tree, at))
         pieces += [_space_before(tree, tokens[place - 1], at) if place else "", text]
     if ending is not None and not (tree.words[ending] == "." and pieces[-1].endswith(".")):
-        pieces += [" " * (tree.spans[ending].start > tree.spans[ending - 1].end), tree.spans[ending].text]
+        pieces += [" " if tree.spans[ending].start > tree.spans[ending - 1].end else "", tree.spans[ending].text]
     elif closed and ending is None and tree.words[-1][:-1] and tree.words[-1].endswith(".") and tree.is_word[-1]:
         # The stop of a last `p.m.` also closed the sentence.
-        pieces += "." * (pieces[-1][-1] not in ".!?")
+        pieces.append("" if pieces[-1][-1] in ".!?" else ".")
     return "".join(pieces)
-
-
-def _is_capitalised(tree: Tree) -> bool:
-    return not tree.text.islower()
 
 
 def _takes_an(tree: Tree, at: int) -> bool:
@@ -73,7 +70,7 @@ def _space_before(tree: Tree, earlier: int, at: int) -> str:
     )
     if at == earlier + 1 or (own and not opens_a_pair):
         return " " if "\n" in own or "\r" in own else own
-    return " " * (not opens_a_pair and (tree.is_word[at] or tree.words[at] in "([{“‘"))
+    return " " if not opens_a_pair and (tree.is_word[at] or tree.words[at] in "([{“‘") else ""
 
 
 def _ending(tree: Tree, last: int, marks: set[int]) -> int | None:
@@ -120,7 +117,7 @@ class _Pauses:
     def _is_needed(self, mark: int) -> bool:
         tree, (first, last), present = self._tree, self._tree.reach, self._present
         after = self._phrase(range(mark + 1, len(tree)), first)
-        if after in present and after is not None and self._opens_a_report(after):
+        if after is not None and after in present and self._opens_a_report(after):
             return True
         if after is not None and after in present and tree.heads[after] < mark and after != self._root:
             if tree.child(after, "cc") is None and (

@@ -38,7 +38,9 @@ def train_compressor(
         raise InputError("a file holds no pair whose short form is its sentence with words left out")
     parameters = Parameters(*map(np.array, start.parameters)) if start else fresh_parameters(len(words))
     stages = [(Lessons.join(parts), epochs, _FINISHING_RATE if start else _RATE)]
-    for lessons, rounds, rate in stages + [(parts[-1], 2, _FINISHING_RATE)] * (len(parts) > 1):
+    if len(parts) > 1:
+        stages.append((parts[-1], 2, _FINISHING_RATE))
+    for lessons, rounds, rate in stages:
         rounds = max(rounds, _FEWEST_STEPS // lessons.batches)
         for _ in progress(learn(parameters, lessons, rounds, rate), "Training", rounds * lessons.batches):
             pass
@@ -66,8 +68,5 @@ def _labelled(pair: Pair) -> tuple[str, list[list[Span]], list[bool]]:
     sentences, target = list(tokenize_sentences(pair.text)), token_texts(pair.targets[0].lower())
     words = [span.text.lower() for sentence in sentences for span in sentence]
     kept = set(aligned(words, target))
-    return (
-        pair.text,
-        sentences,
-        [at in kept and len(kept) >= _MOSTLY_DELETION * len(target) for at in range(len(words))],
-    )
+    is_a_deletion = len(kept) >= _MOSTLY_DELETION * len(target)
+    return pair.text, sentences, [is_a_deletion and at in kept for at in range(len(words))]

@@ -75,6 +75,7 @@ class Answers:
                 leans = is_a_question or documents.language.dangles(following.body)
                 scores[at + 1] += (_LEANING if leans else _FOLLOWING) * max(own[at] - own[at + 1], 0)
             # The answer is wanted, and not the question again.
-            scores[at] *= 1 - is_a_question / 2
+            if is_a_question:
+                scores[at] /= 2
         # Half of the query's words make less than half of an answer.
         return (scores / max(scores.max(), 1e-9)) ** _SHARPNESS

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gengine.lm.english.grammar import TAG
 from gengine.summarization.passages import Passage
 
 _POINTING = frozenset("this that these those it it's that's none neither nothing all both".split())
-_AUXILIARIES = [TAG[tag] for tag in ("AUX", "MD", "CONTR")]
 # A word judges the truth of a claim if its vector is this near to one of these.
 _TRUE, _FALSE, _NEAR = ("true", "accurate", "correct"), ("false", "wrong", "myth", "hoax", "fake", "nonsense"), 0.66
 _MOST_OTHER_WORDS, _LONGEST_ELLIPSIS, _LONGEST_CLAIM = 2, 6, 6
@@ -25,7 +23,7 @@ def denials_in(passage: Passage) -> Iterator[tuple[int, range]]:
     is_negated = wording.negations > 0
     denies = np.where(is_negated, wording.sums(is_true.astype(float)), wording.sums(is_false.astype(float))) > 0
     is_a_verdict = denies & (others <= _MOST_OTHER_WORDS) & (points | (others <= 1))
-    has_an_auxiliary = wording.sums(np.isin(wording.tag, _AUXILIARIES).astype(float)) > 0
+    has_an_auxiliary = wording.count("AUX", "MD", "CONTR") > 0
     is_elliptic = is_negated & has_an_auxiliary & (others == 0) & (wording.lengths <= _LONGEST_ELLIPSIS)
     for at in np.flatnonzero(is_a_verdict | is_elliptic).tolist():
         denial, before = sentences[at], sentences[at - 1]

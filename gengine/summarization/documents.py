@@ -72,7 +72,6 @@ class Cuttable(Protocol):
 
 
 class Language(Protocol):
-    name: str
     between_sentences: str
 
     def sentences(self, text: str) -> Iterable[Sentence]: ...

@@ -29,7 +29,7 @@ _VECTOR_SIZE, _FULL_DESCRIPTION = 64, 10
 
 
 class English:
-    name, between_sentences = "en", " "
+    between_sentences = " "
 
     def sentences(self, text: str) -> Iterable[Sentence]:
         return content_of(text)

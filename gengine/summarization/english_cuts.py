@@ -58,7 +58,8 @@ def cuttable(sentences: Sequence[str], tight: bool) -> list[_Sentence]:
         guards = Guards(tree, odds.tolist())
         for token in () if tight else np.flatnonzero(odds > _SURELY_KEPT).tolist():
             guards.bound[token] = True
-        options = (outline_of(guards, root) for root in guards.roots()[: None if tight else 1])
+        roots = guards.roots() if tight else guards.roots()[:1]
+        options = (outline_of(guards, root) for root in roots)
         outlines.append(min(filter(None, options), key=lambda one: one.unit_of.count(len(one.tops) - 1)))
     forest, _ = measures.forest(outlines, np.arange(len(trees)))
     found = []
@@ -66,10 +67,8 @@ def cuttable(sentences: Sequence[str], tight: bool) -> list[_Sentence]:
         sizes = values[:, [WORDS, CHARACTERS]].astype(int)
         # Punctuation goes with the word that it hangs from, and a space comes before the next sentence.
         for at in (at for at, is_word in enumerate(outline.tree.is_word) if not is_word):
-            span = outline.tree.spans[at]
-            sizes[outline.unit_of[outline.tree.heads[at]], 1] += span.end - (
-                outline.tree.spans[at - 1].end if at else 0
-            )
+            start = outline.tree.spans[at - 1].end if at else 0
+            sizes[outline.unit_of[outline.tree.heads[at]], 1] += outline.tree.spans[at].end - start
         sizes[-1, 1] += 1
         # Only a cut can be unsound. A sentence is not the worse for words that the guards make it keep.
         soundness = np.append(values[:-1, ARCS], -values[:-1, ARCS].clip(0).sum())

@@ -6,9 +6,6 @@ from functools import cache
 from gengine.lm.english.grammar import TAGS
 from gengine.lm.english.printed import fold
 from gengine.lm.pack.pack import Pack, load_pack
-from gengine.summarization.english_cuts import WORD
-
-__all__ = ["TOKEN", "WORD", "ends_a_sentence", "is_a_name", "number_of", "tag_of"]
 
 TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 """As the pack spells words: `don't` is one."""

@@ -84,7 +84,7 @@ class Features:
     @cached_property
     def of_sentences(self) -> Floats:
         documents, term, lengths = self.documents, self.documents.term, self.documents.lengths
-        total = np.bincount(documents.document)[documents.document]
+        total = documents.sizes[documents.document]
         weight = self._telling * np.log1p(self._counts)
         central = documents.per_sentence(weight[term]) / np.sqrt(lengths + 5)
         concept, sentence = documents.incidence

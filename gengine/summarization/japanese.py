@@ -73,7 +73,7 @@ class Phrases:
 
 
 class Japanese:
-    name, between_sentences = "ja", ""
+    between_sentences = ""
 
     def __init__(self, phrase_weights: Floats) -> None:
         self._weights, self._pipeline = phrase_weights, _pipeline()
@@ -132,7 +132,8 @@ class Japanese:
 
 def _words(tokens: Any) -> list[str]:
     """Lemmas. A function word's has a space in front."""
-    return [" " * token.tag_.startswith(_FUNCTION_TAGS) + token.lemma_.lower() for token in tokens if _is_word(token)]
+    words = filter(_is_word, tokens)
+    return [(" " if word.tag_.startswith(_FUNCTION_TAGS) else "") + word.lemma_.lower() for word in words]
 
 
 def _is_bound(spans: list[Any], at: int, head: int) -> bool:
@@ -142,10 +143,8 @@ def _is_bound(spans: list[Any], at: int, head: int) -> bool:
 
 
 def _features(spans: list[Any], at: int, head: int) -> list[str]:
-    span, ending = (
-        spans[at],
-        "".join(t.text for t in spans[at] if t.tag_.startswith((*_FUNCTION_TAGS, "補助記号")))[-3:],
-    )
+    span = spans[at]
+    ending = "".join(t.text for t in span if t.tag_.startswith((*_FUNCTION_TAGS, "補助記号")))[-3:]
     kind, place = span.root.tag_, f"{min(at, 6)} {min(len(spans) - at, 6)}"
     features = [
         "",
@@ -154,8 +153,6 @@ def _features(spans: list[Any], at: int, head: int) -> list[str]:
         f"both {kind} {ending}",
         f"place {place}",
         f"relation {span.root.dep_}",
-    ]
-    features += [
         f"head {spans[head].root.lemma_} {ending}",
         f"distance {min(head - at, 5)} {ending}",
         f"size {min(len(span), 6)}",

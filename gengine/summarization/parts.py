@@ -112,7 +112,8 @@ def _is_a_phrase(text: str, has_begun: bool, in_mail: bool) -> bool:
         return len(words) <= _LONGEST_HEADLINE
     if len(words) > _LONGEST_HEADING:
         return False
-    if len(words) < _SHORTEST_CLAUSE - in_mail or text.endswith(":") or "|" in text or _is_in_title_case(words):
+    shortest = _SHORTEST_CLAUSE - 1 if in_mail else _SHORTEST_CLAUSE
+    if len(words) < shortest or text.endswith(":") or "|" in text or _is_in_title_case(words):
         return True
     tags = list(map(tag_of, words))
     return tags[0] == "WH" or text[0] in "'‘[" or not (in_mail or _CLAUSE_TAGS.intersection(tags))

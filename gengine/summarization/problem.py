@@ -72,7 +72,9 @@ class Problem:
             CHARACTERS if limits[CHARACTERS] < (6 if language.between_sentences else 2) * limits[WORDS] else WORDS
         )
         """The tighter of the two limits, which is the one that the methods mind."""
-        self.budget = int(limits[self.measure]) + len(language.between_sentences) * (self.measure == CHARACTERS)
+        self.budget = int(limits[self.measure])
+        if self.measure == CHARACTERS:
+            self.budget += len(language.between_sentences)
         self.answers, self._roles = Answers(documents), Roles(documents, models.roles)
         self._needs = Needs(documents, self._roles, whole, last_resort)
         wants_the_point = models.knows_the_point and not self.answers.scores.any()

@@ -45,8 +45,9 @@ def train_extractor(files: Sequence[Sequence[Example]], lang: str, progress: Pro
     with_labels = [example for file in files for example in file if example.main is not None]
     others = ([example for example in file if example.main is None and example.documents] for file in files)
     files = list(filter(None, (*others, with_labels)))
+    most = 2 * _MOST_PER_FILE if len(files) == 1 else _MOST_PER_FILE
     for examples in progress(files, "Reading the examples", len(files)):
-        drawn = random.permutation(len(examples))[: _MOST_PER_FILE * (1 + (len(files) == 1))]
+        drawn = random.permutation(len(examples))[:most]
         lessons += filter(None, (_lesson(examples[at], language, max(len(drawn), 100) ** -1.0) for at in drawn))
     if len(lessons) < _FEWEST:
         raise InputError(
@@ -58,11 +59,9 @@ def train_extractor(files: Sequence[Sequence[Example]], lang: str, progress: Pro
     with catch_warnings(action="ignore"):
         for stage in progress((_fit_sentences, _fit_concepts), "Training", 2):
             weights = stage(weights, lessons, random)
-        return (
-            replace(weights, phrases=_fit_phrases(lessons, language, progress))
-            if isinstance(language, Japanese)
-            else weights
-        )
+        if isinstance(language, Japanese):
+            weights = replace(weights, phrases=_fit_phrases(lessons, language, progress))
+    return weights
 
 
 def train_role_models(files: Sequence[Sequence[Example]], progress: Progress = silent) -> RoleWeights | None:
@@ -177,14 +176,11 @@ def _fit_phrases(lessons: list[_Lesson], language: Japanese, progress: Progress)
     """A bunsetsu is needed if the reference has one of its content words, or of its dependents'."""
     features, labels = [], []
     for lesson in progress(lessons, "Parsing", len(lessons)):
-        documents, wanted = (
-            lesson.features.documents,
-            {term for terms in lesson.references for term in terms if term[0] != " "},
-        )
+        documents = lesson.features.documents
+        wanted = {term for terms in lesson.references for term in terms if term[0] != " "}
         concept, sentence = documents.incidence
-        (phrases,) = language.cuttable(
-            [documents.sentences[np.bincount(sentence, lesson.wanted[concept]).argmax()].text]
-        )
+        nearest = documents.sentences[np.bincount(sentence, lesson.wanted[concept]).argmax()]
+        (phrases,) = language.cuttable([nearest.text])
         needed = np.bincount(phrases.unit_of, [not wanted.isdisjoint(words) for words in phrases.words]) > 0
         for unit in np.flatnonzero(phrases.parents >= 0):
             needed[phrases.parents[unit]] |= needed[unit]

@@ -67,7 +67,7 @@ def read_sources(trees: Sequence[Tree], rows: Mapping[str, int]) -> Sources:
             elif len(words) < MAX_SOURCE_WORDS:
                 words.append(span)
                 tokens.append(first + at)
-                tags.append(TAG.get(tree.tags[at].removesuffix("S" * (tree.tags[at] == "NNPS")), TAG["X"]))
+                tags.append(TAG.get("NNP" if tree.tags[at] == "NNPS" else tree.tags[at], TAG["X"]))
     at_each = expand_runs(np.array(list(map(len, spans)), dtype=int))
     shape = len(trees), max([1, *map(len, spans)])
     sources = Sources(

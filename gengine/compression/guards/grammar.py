@@ -1,6 +1,7 @@
 """What grammar alone forbids to cut, and the neighbours that stay or go together whatever the parse says."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from gengine.compression.guards import function_words as closed
 from gengine.compression.guards.licences import describes_a_name
@@ -31,7 +32,7 @@ def is_required(syntax: Syntax, at: int) -> bool:
 def parts_of_one_word(syntax: Syntax) -> Iterator[tuple[int, int]]:
     """As in `isn't`, `$4.5` and `and/or`."""
     tree = syntax.tree
-    for at, following in zip(syntax.words, syntax.words[1:], strict=False):
+    for at, following in pairwise(syntax.words):
         between = tree.text[tree.spans[at].end : tree.spans[following].start]
         is_a_stop = between == "." and tree.relations[tree.top(following)] == NEXT_SENTENCE
         if (between in _INSIDE_A_WORD and not is_a_stop) or tree.words[following] in ("n't", "'s"):
@@ -42,7 +43,7 @@ def runs_of_numbers(syntax: Syntax) -> Iterator[tuple[int, int]]:
     """A score, a date or an amount is one thing: `4-6, 6-2`, `May 3, 2021`, `5 per cent`."""
     words = syntax.tree.words
     is_numeric = [word[0].isdigit() or word in closed.MAGNITUDES or word in closed.MONTHS for word in words]
-    for at, following in zip(syntax.words, syntax.words[1:], strict=False):
+    for at, following in pairwise(syntax.words):
         if is_numeric[at] and is_numeric[following]:
             yield at, following
 

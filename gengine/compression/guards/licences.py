@@ -173,20 +173,15 @@ def _phrase(syntax: Syntax, at: int) -> Scope | None:
             return None
         return Scope.CIRCUMSTANCE if marker != "as" or tree.words[at] in ("part", "result") else None
     if marker in closed.WHERE_OR_WHEN and syntax.is_a_time(at):
+        opener = tree.words[tree.reach[0][at]]
         # `three times a day` and `in 20 minutes` are measures.
-        counts = tree.child(at, "nummod") is not None or tree.words[tree.reach[0][at]] in ("a", "an")
+        counts = tree.child(at, "nummod") is not None or opener in ("a", "an")
         # `31,000 requests` means nothing without its period.
         others = (n for n in syntax.clause(head) if n not in syntax.span(at))
         is_a_period = any(tree.tags[n] == "CD" and not syntax.is_a_time(n) for n in others)
-        recurs = tree.words[tree.reach[0][at]] in closed.QUANTIFIERS
+        recurs = opener in closed.QUANTIFIERS
         # With no preposition, `the third day` may be an object, where `last week` is not.
-        may_be_an_object = not marker and tree.words[tree.reach[0][at]] not in (
-            "this",
-            "last",
-            "next",
-            "that",
-            "earlier",
-        )
+        may_be_an_object = not marker and opener not in ("this", "last", "next", "that", "earlier")
         return None if counts or is_a_period or recurs or may_be_an_object else Scope.SETTING
     if marker == "in" and facts.kind == "account" and syntax.facts[head].lemma in ("say", "tell", "write", "announce"):
         return Scope.DETAIL

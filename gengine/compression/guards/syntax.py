@@ -97,11 +97,11 @@ class Syntax:
         helpers = [child for child in tree.children[at] if tree.relations[child] in closed.AUXILIARIES]
         first = helpers[0] if helpers else at
         tag, word = tree.tags[first], tree.words[first]
+        is_a_sentence = tree.relations[at] in ("root", NEXT_SENTENCE)
         # The tagger can take a past tense for a participle.
-        if tag == "VBN" and tree.relations[at] in ("root", NEXT_SENTENCE) and tree.child(at, "nsubj") is not None:
+        if tag == "VBN" and is_a_sentence and tree.child(at, "nsubj") is not None:
             tag = "VBD"
         if tag not in closed.FINITE:
-            is_a_sentence = tree.relations[at] in ("root", NEXT_SENTENCE)
             return Kind.RULE if is_a_sentence or (tag == "VB" and self.subject(at) is not None) else Kind.UNTENSED
         if tag == "MD" and word not in ("will", "'ll"):
             return Kind.RULE

@@ -47,9 +47,10 @@ class _Actions:
             parents, costs = tree.parents, problem.costs[start:end]
             for share in _COMPRESSIONS:
                 kept = np.zeros(len(values), dtype=bool)
-                worth = np.where(parents < 0, 1e4, values[start:end] + 1e3 * (share == 1))
+                worth = np.where(parents < 0, 1e4, values[start:end] + (1e3 if share == 1 else 0))
                 kept[start:end] = best_within(parents, worth, costs, min(int(share * costs.sum()), problem.budget))
-                found |= {kept.tobytes(): kept} if kept.any() else {}
+                if kept.any():
+                    found[kept.tobytes()] = kept
         self._units = np.array(list(found.values()), dtype=bool).reshape(-1, len(values))
         self._costs, self._sentence = self._units @ problem.costs, problem.sentence_of[self._units.argmax(axis=1)]
         main = np.argsort(-problem.occurrences.weights, kind="stable")[:_CONCEPTS]
@@ -57,16 +58,12 @@ class _Actions:
         # These add up over a summary: its length, its sentences, its worth by the battery, its place, and which it has.
         sums = [
             self._costs / problem.budget,
-            0.3 + 0 * self._costs,
+            np.full(len(self._costs), 0.3),
             3 * (self._units @ values) / (np.abs(values).sum() / 5 + 1),
+            self._units @ problem.unit_values["position"],
+            self._sentence[:, None] == np.arange(len(problem.trees)),
         ]
-        self._adds = np.column_stack(
-            [
-                *sums,
-                self._units @ problem.unit_values["position"],
-                self._sentence[:, None] == np.arange(len(problem.trees)),
-            ]
-        )
+        self._adds = np.column_stack(sums)
         self.size = 1 + len(main) + self._adds.shape[1]
 
     def play(self, weights: Floats, temperature: float, random: np.random.Generator) -> tuple[list[Floats], Bools]:
@@ -84,11 +81,9 @@ class _Actions:
             if pick == len(options):
                 break
             chosen.append(action := options[pick])
-            covered, sums, room = (
-                np.maximum(covered, self._covers[action]),
-                sums + self._adds[action],
-                room - self._costs[action],
-            )
+            covered = np.maximum(covered, self._covers[action])
+            sums += self._adds[action]
+            room -= self._costs[action]
             is_open &= self._sentence != self._sentence[action]
             states.append(np.concatenate([[1], covered, sums]))
         return states, np.logical_or.reduce(self._units[chosen])

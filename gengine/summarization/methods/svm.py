@@ -15,10 +15,9 @@ def solve(problem: Problem) -> Bools:
     roles = problem.weights["point"] * problem.unit_values["point"]
     roles += problem.weights["standing"] * problem.unit_values["standing"]
     ranking = problem.importance + _ROLES * np.bincount(problem.sentence_of, roles) + _ANSWER * problem.relevance
+    most = problem.budget * (_SURPLUS if len(costs) > len(problem.roots) else 1)
     for sentence in np.argsort(-ranking, kind="stable"):
         least = costs[problem.roots][kept[problem.roots]].sum() + costs[problem.roots[sentence]]
-        if least <= problem.budget and costs[kept].sum() < problem.budget * (
-            _SURPLUS if len(costs) > len(problem.roots) else 1
-        ):
+        if least <= problem.budget and costs[kept].sum() < most:
             kept[problem.sentence_of == sentence] = True
     return problem.trimmed(kept, lambda rest: costs[rest].sum() <= problem.budget)
