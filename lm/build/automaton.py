@@ -46,7 +46,7 @@ def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
     after = np.where(ENDS_SENTENCE[corpus.mark[at]], 0, mix(after[at], tag[at], corpus.mark[at]))
 
     floor = 1 + len(tag) // _WORDS_PER_SIGHTING
-    hashes, target, counts = np.unique(after, False, True, True)
+    hashes, target, counts = np.unique(after, return_inverse=True, return_counts=True)
     kept = best_per_group(np.zeros(len(counts)), np.where(hashes == 0, np.inf, counts), _MAX_STATES - 1)
     kept = kept[counts[kept] >= floor]
     number = np.full(len(hashes), -1)
@@ -90,7 +90,6 @@ def build_automaton(corpus: Corpus, vocabulary: Vocabulary) -> Automaton:
 
 def _signals(corpus: Corpus, tree: Dependencies, joined_subjects: Ints) -> tuple[Array, Array]:
     texts = [text.lower() for text in corpus.words.text]
-
     spelled = corpus.spelled
 
     def ending(*suffixes: str) -> Bools:

@@ -94,19 +94,13 @@ def corpus_of(words: Words, parts: Iterable[tuple[WordTrees, int, list[str], int
     for trees, source, sections, weight in parts:
         keys = [(fold(text), TAG[tag]) for text, tag, _ in (entry.split(" ") for entry in trees.entries)]
         word = np.array([ids.get(key) or rare.get(key[1], FIRST_RARE + key[1]) for key in keys], dtype=np.uint16)
-        lines = len(trees.plain)
+        lines, length = len(trees.plain), np.diff(trees.starts)
         kind = np.array([kinds.setdefault(kind, len(kinds)) for kind in sections] or [0] * lines, np.uint16)
         spellings = np.array([spelling_of(text) for text, _ in keys])[trees.entry]
-        wording = np.add.reduceat(spelling_hashes(spellings, expand_runs(np.diff(trees.starts))[1]), trees.starts[:-1])
+        wording = np.add.reduceat(spelling_hashes(spellings, expand_runs(length)[1]), trees.starts[:-1])
         for copy in range(weight):
             per_word = (word[trees.entry], np.array(trees.mark), np.array(trees.head), np.array(trees.dependency))
-            per_line = (
-                np.diff(trees.starts),
-                np.array(trees.plain),
-                np.full(lines, source, np.int32),
-                kind,
-                wording,
-            )
+            per_line = (length, np.array(trees.plain), np.full(lines, source, np.int32), kind, wording)
             pieces.append((*per_word, *per_line, np.full(lines, copy > 0)))
     return Corpus(words, *map(np.concatenate, zip(*pieces, strict=True)))
 

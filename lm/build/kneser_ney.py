@@ -33,9 +33,7 @@ def count_ngrams(stream: Array, start: int, order: int) -> Counts:
         tokens = stream[offset : offset + size]
         grams = grams << _BITS | tokens
         inside &= tokens != start
-    grams = np.sort(grams[inside])
-    first = np.flatnonzero(run_starts(grams))
-    return grams[first], np.diff(first, append=len(grams))
+    return np.unique(grams[inside], return_counts=True)
 
 
 def estimate(counted: Sequence[Counts], start: int, min_counts: Sequence[int]) -> list[Level]:
@@ -50,8 +48,9 @@ def estimate(counted: Sequence[Counts], start: int, min_counts: Sequence[int]) -
             counts = np.where(grams >> _BITS * np.uint64(index) == start, raw if index else 0, continued.clip(1))
         kept = raw >= min_counts[index]
         # Counts that were pruned as they were taken may have lost an n-gram's start or end.
-        for part in (grams >> _BITS, _suffix(grams, index)) if index else ():
-            kept[kept] = find_sorted(levels[-1].grams, part[kept]) >= 0
+        if index:
+            for part in (grams >> _BITS, _suffix(grams, index)):
+                kept[kept] = find_sorted(levels[-1].grams, part[kept]) >= 0
         levels.append(_level(grams, counts, kept, levels))
     return levels
 

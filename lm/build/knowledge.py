@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import chain, islice
-from typing import Protocol
 
 from gengine.errors import InputError
 from gengine.lm.build.associations import Seeds, color_seeds, emotion_seeds
@@ -30,20 +29,12 @@ _LEXICONS = (
 )  # fmt: skip
 
 
-class Knowledge(Protocol):
-    def offensive(self) -> set[str]: ...
-
-    def definitions(self) -> Iterable[str]: ...
-
-    def seeds(self, morphology: Morphology) -> tuple[Seeds, Seeds]:
-        """For emotions, and for colours."""
-
-
 class FromLexicons:
     def __init__(self, recipe: Recipe) -> None:
-        if missing := [name for name in _LEXICONS if name not in recipe.lexicons] + ["a treebank"] * (
-            not recipe.treebanks
-        ):
+        missing = [name for name in _LEXICONS if name not in recipe.lexicons]
+        if not recipe.treebanks:
+            missing.append("a treebank")
+        if missing:
             raise InputError(f"a recipe with lexicons needs them all; it lacks {', '.join(missing)}")
         self._recipe = recipe
         self._paths = {name: lexicon.path for name, lexicon in recipe.lexicons.items()}
@@ -77,6 +68,7 @@ class FromLexicons:
         return self._wordnet.definitions()
 
     def seeds(self, morphology: Morphology) -> tuple[Seeds, Seeds]:
+        """For emotions, and for colours."""
         return emotion_seeds(self._paths, morphology), color_seeds(self._paths)
 
 

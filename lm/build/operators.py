@@ -26,10 +26,13 @@ def build_operators(arcs: Counts, vocabulary: Vocabulary, vectors: Vectors) -> O
     down, up = context_key(head, relation, AS_HEAD), context_key(child, relation, AS_CHILD)
 
     strength = _strength(down, up, counts)
-    seen = (counts > floor) | ((counts == floor) & (strength >= _MIN_RARE_STRENGTH * (floor > 1)))
+    least_strength = _MIN_RARE_STRENGTH if floor > 1 else 0
+    seen = (counts > floor) | ((counts == floor) & (strength >= least_strength))
     rows = [(down[seen], child[seen], strength[seen]), (up[seen], head[seen], strength[seen])]
     for context, partner in ((down, child), (up, head)):
-        pairs, inverse, members = np.unique(context << 16 | word_class[partner], False, True, True)
+        pairs, inverse, members = np.unique(
+            context << 16 | word_class[partner], return_inverse=True, return_counts=True
+        )
         keys, classes = pairs >> 16, pairs & 0xFFFF
         # Damped, so that one idiom cannot vouch for its whole class.
         strength = _strength(keys, classes << 8 | keys & 255, np.bincount(inverse, np.sqrt(counts)))

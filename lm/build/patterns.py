@@ -26,13 +26,15 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
     styles = list(dict.fromkeys(source.style for source in sources if source.style))
     lends = usable & (quality > -np.inf) & np.array([source.patterns > 0 for source in sources])[corpus.source]
     chosen, style, kind = [np.zeros(0, dtype=int)], [], [np.zeros(0, dtype=np.uint16)]
-    for index, source in ((index, source) for index, source in enumerate(sources) if source.style):
+    for index, source in enumerate(sources):
+        if not source.style:
+            continue
         lines = np.flatnonzero(usable & (corpus.source == index))
         if source.patterns:
             lines = lines[best_per_group(skeleton[lines], quality[lines], _LINES_PER_SKELETON)]
-            short, long = (
-                lines[(quality[lines] > -np.inf) & ((corpus.length[lines] > USUAL_WORDS) == side)] for side in (0, 1)
-            )
+            lines = lines[quality[lines] > -np.inf]
+            is_long = corpus.length[lines] > USUAL_WORDS
+            short, long = lines[~is_long], lines[is_long]
             long = long[best_per_group(corpus.length[long], quality[long], source.long_patterns)]
             lines = np.union1d(short[top(quality[short], source.patterns)], long)
         kind.append(corpus.kind[lines])
@@ -81,7 +83,9 @@ def _quality(corpus: Corpus, content: Bools) -> tuple[Array, Ints]:
     """Whole sentences of common words are best, in a shape common enough that the parse can be trusted."""
     words, place = corpus.words, expand_runs(corpus.length)[1]
     shape = np.where(content, corpus.tag, corpus.word.astype(np.int32) + 256)
-    _, skeleton, counts = np.unique(corpus.per_line(mix(shape, corpus.mark, place)), False, True, True)
+    _, skeleton, counts = np.unique(
+        corpus.per_line(mix(shape, corpus.mark, place)), return_inverse=True, return_counts=True
+    )
     slots = corpus.per_line(content)
     sound = whole_sentences(corpus, words.proposable[corpus.word]) & (slots >= 2) & (corpus.length >= 3)
     sound &= corpus.per_line(corpus.mark > COMMA) == 1

@@ -12,7 +12,7 @@ from gengine.lm.build.automaton import build_automaton
 from gengine.lm.build.card import write_card
 from gengine.lm.build.corpus import Corpus, join_shards
 from gengine.lm.build.counting import ORDER, CorpusCounts, count_corpus
-from gengine.lm.build.knowledge import FromEnglishPack, FromLexicons, Knowledge
+from gengine.lm.build.knowledge import FromEnglishPack, FromLexicons
 from gengine.lm.build.language_model import write_language_model
 from gengine.lm.build.lexemes import describe_lexemes
 from gengine.lm.build.operators import build_operators
@@ -59,7 +59,7 @@ def build_pack(
 class _Build:
     def __init__(self, recipe: Recipe, work: Path, jobs: Jobs, progress: Progress) -> None:
         self._recipe, self._work, self._jobs, self._progress = recipe, work, jobs, progress
-        self._knowledge: Knowledge = FromEnglishPack()
+        self._knowledge: FromEnglishPack | FromLexicons = FromEnglishPack()
         self._parser = self._pronouncer = ENGLISH
         self._kept: list[Path] = []
         self._key = ""

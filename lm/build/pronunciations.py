@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gengine.lm.english.phonetics import PHONES, Pronouncer, encode, window_keys
+from gengine.lm.english.phonetics import PHONES, Pronouncer, encode, is_vowel, window_keys
 from gengine.runtime.arrays import Array, Ints, best_per_group, offsets_of
 from gengine.runtime.files import read_lines
 from gengine.runtime.jit import kernel
@@ -19,20 +19,20 @@ def read_cmudict(path: Path) -> dict[str, list[str]]:
     dictionary: dict[str, list[str]] = {}
     for line in read_lines(path):
         word, *phones = line.partition(" #")[0].split()
-        if any(phone[-1].isdigit() for phone in phones):
+        if any(map(is_vowel, phones)):
             dictionary.setdefault(word.partition("(")[0], []).append(encode(tuple(phones)))
     return dictionary
 
 
 def train_pronouncer(dictionary: dict[str, list[str]]) -> Pronouncer:
     """Align each letter with zero to two phones, then keep the windows that correct a narrower one."""
-    words = [w for w, codes in dictionary.items() if re.fullmatch("[a-z]+", w) and len(codes[0]) <= len(w) + 1 > 2]
+    words = [w for w, codes in dictionary.items() if re.fullmatch("[a-z]{2,}", w) and len(codes[0]) <= len(w) + 1]
     sounds, said = np.unique(np.append(0, _align(words, [dictionary[w][0] for w in words])), return_inverse=True)
     said = said[1:]
     predicted = np.zeros_like(said)
     rule_keys, rule_sounds = [], []
     for keys in window_keys(words):
-        pairs, inverse, counts = np.unique(keys.astype(np.int64) << 16 | said, False, True, True)
+        pairs, inverse, counts = np.unique(keys.astype(np.int64) << 16 | said, return_inverse=True, return_counts=True)
         # A tie goes to what the narrower window already says.
         winners = pairs[best_per_group(pairs >> 16, counts + np.bincount(inverse, predicted == said) / 10, 1)]
         rule = np.searchsorted(winners >> 16, keys)

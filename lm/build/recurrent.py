@@ -125,13 +125,13 @@ class _Network:
         return Recurrent(
             styles,
             self._own_row.astype(np.uint16),
-            *_as_bytes(weights["own"], axis=1),
+            *_as_bytes(weights["own"]),
             weights["bias"][:, 0],
             weights["features"].T,
             weights["tag"],
             weights["mark"],
             weights["style"],
-            *_as_bytes(gates, axis=1),
+            *_as_bytes(gates),
             np.stack([weights["gru.bias_ih_l0"], weights["gru.bias_hh_l0"]]),
             np.vstack([weights["readout"].T, weights["readout.bias"]]),
             weights["mark_from_word"].T,
@@ -139,6 +139,6 @@ class _Network:
         )
 
 
-def _as_bytes(weights: Array, axis: int) -> tuple[Array, Array]:
-    scale = np.maximum(np.abs(weights).max(axis=axis, keepdims=True), 1e-9) / 127
+def _as_bytes(weights: Array) -> tuple[Array, Array]:
+    scale = np.maximum(np.abs(weights).max(axis=1, keepdims=True), 1e-9) / 127
     return np.rint(weights / scale).astype(np.int8), scale.astype(np.float32)

@@ -43,7 +43,8 @@ def parse_sources(
                 content = "\n".join([version, str(index), *map("\t".join, lines)])
                 folder = work / hashlib.sha256(content.encode()).hexdigest()[:20]
                 shards.append((index, [line.kind for line in lines] if lines[0].tags else [], folder))
-                yield from [] if folder.exists() else [(folder, lines)]
+                if not folder.exists():
+                    yield folder, lines
 
     for folder, trees in progress(parallel_map(partial(_parse, parser), unparsed(), jobs), "Parsing"):
         save_model(folder, {"lines": len(trees.plain), "words": len(trees.entry)}, [trees])

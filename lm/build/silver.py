@@ -44,14 +44,12 @@ def silver_trees(pairs: Iterable[Pair], gold: Sequence[Sentence], attributes: At
     rows = [(restored_tokens(pair), pair.more["pos"].split(), pair.more["deprel"].split()) for pair in pairs]
     rows = [row for row in rows if row[2].count("ROOT") == 1]
     random, tokens = np.random.default_rng(0), list(chain.from_iterable(gold))
-    roles = [role * (random.random() > _UNKNOWN_SHARE) for tree in gold for role in _stanford_roles(tree)]
+    roles = [role if random.random() > _UNKNOWN_SHARE else "" for tree in gold for role in _stanford_roles(tree)]
     roles += [_ROLE_OF.get(name, "") for _, _, names in rows for name in names]
     forms = [token.form for token in tokens] + [form for row in rows for form in row[0]]
     penn = [token.xpos for token in tokens] + [tag for row in rows for tag in row[1]]
-    names, tags = np.unique(
-        [f"{tag[:3]} {role * (tag not in _BY_TAG_ALONE)}" for tag, role in zip(penn, roles, strict=True)],
-        return_inverse=True,
-    )
+    roles = ["" if tag in _BY_TAG_ALONE else role for tag, role in zip(penn, roles, strict=True)]
+    names, tags = np.unique([f"{tag[:3]} {role}" for tag, role in zip(penn, roles, strict=True)], return_inverse=True)
     kinds = np.array([2 if name[0] == "V" else int(not name[0].isalpha()) for name in names])
     starts = offsets_of([*map(len, gold), *(len(row[0]) for row in rows)])
     text = attributes.of(forms), tags.astype(np.int32), starts, kinds
@@ -59,10 +57,8 @@ def silver_trees(pairs: Iterable[Pair], gold: Sequence[Sentence], attributes: At
     heads = np.fromiter(chain.from_iterable(map(projective_heads, gold)), dtype=np.int32)
     relations = list(dict.fromkeys(["root", *(token.relation for token in tokens)]))
     answers = np.array([relations.index(token.relation) for token in tokens], dtype=np.int32)
-    order, unparsed = (
-        np.concatenate([random.permutation(len(gold)) for _ in range(_EPOCHS)]),
-        np.arange(len(gold), len(starts) - 1),
-    )
+    order = np.concatenate([random.permutation(len(gold)) for _ in range(_EPOCHS)])
+    unparsed = np.arange(len(gold), len(starts) - 1)
 
     def train_arcs(weights: Array, sums: Array) -> int:
         find_heads(*text, weights, heads, order, sums)

@@ -70,8 +70,12 @@ def _markdown_lines(path: Path) -> Iterator[str]:
 def _prose(tokens: "list[Markup]") -> Iterator[str]:
     struck = 0
     for token in tokens:
-        struck += token.nesting * (token.tag == "s")
-        yield "\n" if token.type.endswith("break") else token.content * (token.type in _PROSE and not struck)
+        if token.tag == "s":
+            struck += token.nesting
+        elif token.type.endswith("break"):
+            yield "\n"
+        elif token.type in _PROSE and not struck:
+            yield token.content
 
 
 _READERS: dict[str, Callable[[Path], Iterator[str]]] = {
@@ -124,5 +128,6 @@ def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
         if pieces and not (wrapped and len(pieces) < _MOST_WRAPPED_LINES and text and text == line.strip()):
             yield " ".join(pieces)
             pieces = []
-        pieces += [text] if text else []
+        if text:
+            pieces.append(text)
     yield " ".join(pieces)

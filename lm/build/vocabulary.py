@@ -9,7 +9,7 @@ import numpy as np
 
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.shards import Shard
-from gengine.lm.english.grammar import FUNCTION, NAME, PARTS_OF_SPEECH, POS_OF, STRUCTURAL, TAG, TAGS
+from gengine.lm.english.grammar import FUNCTION, NAME, PARTS_OF_SPEECH, POS_OF, STRUCTURAL, TAG
 from gengine.lm.english.morphology import Morphology
 from gengine.lm.english.phonetics import Pronouncer
 from gengine.lm.english.printed import fold, parts
@@ -47,7 +47,7 @@ def choose_vocabulary(
     shards: list[Shard], sources: list[Source], morphology: Morphology, pronouncer: Pronouncer, offensive: set[str]
 ) -> Vocabulary:
     spellings, styled = _count_entries(shards, sources)
-    counts = {key: sum(variants.values()) for key, variants in spellings.items()}
+    counts = {key: variants.total() for key, variants in spellings.items()}
     usual = {key: variants.most_common(1)[0][0] for key, variants in spellings.items()}
     floor = min(6, 1 + sum(counts.values()) // 2_000_000)
     form_counts: Counter[str] = Counter()
@@ -112,7 +112,7 @@ def choose_vocabulary(
 def _reserved_tag(word: int) -> int:
     if word >= FIRST_RARE:
         return word - FIRST_RARE
-    return {A_NAME: TAG["NNP"], A_NAMES: TAG["NNP$"]}.get(word, TAGS.index("X"))
+    return {A_NAME: TAG["NNP"], A_NAMES: TAG["NNP$"]}.get(word, TAG["X"])
 
 
 def _count_entries(shards: list[Shard], sources: list[Source]) -> tuple[dict[Key, Counter[tuple[str, str]]], set[Key]]:

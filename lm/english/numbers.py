@@ -16,7 +16,10 @@ def number_words(numeral: str) -> list[str]:
         words = [_SMALL[int(digit)] for digit in whole if digit != ","]
     elif len(whole) == 4 and "1100" <= whole < "2100" and whole[1:3] != "00":
         century, year = divmod(int(whole), 100)
-        words = _cardinal(century) + (["oh"] * (year < 10) + _cardinal(year) if year else ["hundred"])
+        words = _cardinal(century)
+        if 0 < year < 10:
+            words.append("oh")
+        words += _cardinal(year) if year else ["hundred"]
     else:
         words = _cardinal(int(whole.replace(",", "")))
     if fraction:

@@ -130,10 +130,11 @@ def document_sentences(text: str) -> Iterator[Span]:
 def _readable(tokens: list[Span]) -> Iterator[list[Span]]:
     """Text without sentence marks, such as a transcript, is cut at pauses or else at a sentence's usual length."""
     start = 0
-    for at, token in enumerate(tokens if len(tokens) > _LONGEST_SENTENCE else (), 1):
-        if at - start >= _USUAL_SENTENCE * (1 if token.text in ",;:" else 2) and at < len(tokens):
-            yield tokens[start:at]
-            start = at
+    if len(tokens) > _LONGEST_SENTENCE:
+        for at, token in enumerate(tokens[:-1], 1):
+            if at - start >= _USUAL_SENTENCE * (1 if token.text in ",;:" else 2):
+                yield tokens[start:at]
+                start = at
     yield tokens[start:]
 
 

@@ -18,10 +18,9 @@ MAX_WORD_CHARACTERS = 200
 _SOUND = {sound: index for index, sound in enumerate((*VOWELS, *CONSONANTS), 1)}
 _PLOSIVES = frozenset("PTKBDG")
 _CLUSTERS = frozenset(
-    """P R, T R, K R, B R, D R, G R, F R, TH R, SH R, P L, K L, B L, G L, F L, S L, T W, K W, D W, S W, S P, S T,
-    S K, S M, S N, P Y, B Y, K Y, F Y, M Y, V Y, HH Y, S P R, S T R, S K R, S P L, S K W""".replace("\n   ", "").split(
-        ", "
-    )
+    cluster.strip()
+    for cluster in """P R, T R, K R, B R, D R, G R, F R, TH R, SH R, P L, K L, B L, G L, F L, S L, T W, K W, D W,
+    S W, S P, S T, S K, S M, S N, P Y, B Y, K Y, F Y, M Y, V Y, HH Y, S P R, S T R, S K R, S P L, S K W""".split(",")
 )
 
 

@@ -62,12 +62,9 @@ class Attributes:
         texts = (word, shape, word[-1:], word[-2:], word[-3:], word[-4:], word[:1], word[:3])
         values = [crc32(text.encode(errors="replace")) for text in texts]
         values += [0, 0, 0] if row is None else self._classes.classes[row].tolist()
-        values.append(self._readings(last_part))
-        return _ROW.pack(*values)
-
-    def _readings(self, word: str) -> int:
-        """One bit for each open-class tag that the dictionary allows."""
-        return sum(_TAG_BITS[tag] for tag in self._morphology.possible_tags(word))
+        # One bit for each open-class tag that the dictionary allows.
+        readings = sum(_TAG_BITS[tag] for tag in self._morphology.possible_tags(last_part))
+        return _ROW.pack(*values, readings)
 
 
 def _shape(token: str) -> str:

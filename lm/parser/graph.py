@@ -8,7 +8,7 @@ import numpy as np
 
 from gengine.lm.parser.attributes import ATTRIBUTES, WORD
 from gengine.lm.parser.eisner import best_tree
-from gengine.runtime.arrays import Array, Floats, Ints, expand_runs, offsets_of
+from gengine.runtime.arrays import Array, Floats, Ints, expand_runs, find_sorted, offsets_of
 from gengine.runtime.jit import inlined, kernel
 
 SHARED_ROWS = 8_192
@@ -41,8 +41,7 @@ def embedding_rows(words: Array, known: Array) -> Ints:
         0x9E3779B97F4A7C15
     )
     rows = ((mixed >> np.uint64(40)) % SHARED_ROWS).astype(np.int64)
-    place = np.searchsorted(known, words[:, WORD]).clip(max=len(known) - 1)
-    rows[:, WORD] = SHARED_ROWS + (place + 1) * (known[place] == words[:, WORD])
+    rows[:, WORD] = SHARED_ROWS + 1 + find_sorted(known, words[:, WORD])
     return rows
 
 
@@ -88,9 +87,11 @@ class GraphWeights:
         firsts = starts[sentence] + piece * _LONGEST
         lengths = np.diff(np.append(firsts, starts[-1]))
         found = Analysis(*(np.zeros(len(words), kind) for kind in (int, int, int, float, float, int, int)))
+        if not len(words):
+            return found
         longest_first = np.argsort(-lengths, kind="stable")
         cuts = np.flatnonzero(np.diff(lengths[longest_first].cumsum() // _BATCH_TOKENS)) + 1
-        for batch in np.split(longest_first, cuts) if len(words) else ():
+        for batch in np.split(longest_first, cuts):
             row, place = expand_runs(lengths[batch])
             tokens = firsts[batch][row] + place
             for column, values in zip(found, self._in_singles._parse(words[tokens], lengths[batch]), strict=True):
@@ -113,10 +114,8 @@ class GraphWeights:
         as_dependent, as_head, named_dependent, named_head = np.split(_affine(states, self.views), 4, axis=1)
         as_dependent, width = np.maximum(as_dependent, 0), int(lengths[0])
         padded = np.zeros((2, len(lengths), width, as_head.shape[1]), np.float32)
-        padded[0, sentence, place], padded[1, sentence, place] = (
-            _affine(as_dependent, self.arcs),
-            np.maximum(as_head, 0),
-        )
+        padded[0, sentence, place] = _affine(as_dependent, self.arcs)
+        padded[1, sentence, place] = np.maximum(as_head, 0)
         arcs, token = (padded[0] @ padded[1].mT)[sentence, place], np.arange(len(words))
         arcs[token, place] = _affine(as_dependent, self.roots)[:, 0]
         arcs[np.arange(width) >= lengths[sentence, None]] = -np.inf
@@ -133,7 +132,6 @@ class GraphWeights:
         return Analysis(tags, heads, relations, head_chances, relation_chances, rival_heads, rival_relations)
 
     def _read(self, words: Array, lengths: Ints) -> Floats:
-
         rows = embedding_rows(words, self.words)
         states = (self.embedding_scale[rows].mT @ (self.embeddings[rows] - _MIDDLE))[:, 0]
         # At each step, the sentences that are still being read come first.

@@ -51,8 +51,7 @@ def train_parser(
     tokens = list(chain.from_iterable([*trees, *tagged]))
     words = Attributes(classes, morphology).of([token.form for token in tokens])
     starts = offsets_of([len(sentence) for sentence in (*trees, *tagged)])
-    tags = common_labels([f"{token.upos} {token.xpos}" for tree in trusted for token in tree])
-    relations = ["root", *common_labels([token.relation for tree in trusted for token in tree if token.head >= 0])]
+    tags, relations = tags_and_relations(trusted)
     masks, mask_of = tag_masks(tags, [(token.upos, token.xpos) for token in tokens])
     random = np.random.default_rng(0)
     seed_dropout(0)
@@ -100,7 +99,13 @@ def train_parser(
     return TransitionParser(ParserWeights(tags, relations, *tables), classes, morphology)
 
 
-def common_labels(labels: list[str]) -> list[str]:
+def tags_and_relations(trees: Sequence[Sentence]) -> tuple[list[str], list[str]]:
+    tags = _common_labels([f"{token.upos} {token.xpos}" for tree in trees for token in tree])
+    relations = _common_labels([token.relation for tree in trees for token in tree if token.head >= 0])
+    return tags, ["root", *relations]
+
+
+def _common_labels(labels: list[str]) -> list[str]:
     counts = Counter(labels).most_common(MAX_CLASSES - 1)
     return [label for label, count in counts if count >= _MIN_SHARE * len(labels)]
 

@@ -29,7 +29,7 @@ Sentence = list[Token]
 
 
 def text_of(sentence: Sentence) -> str:
-    return "".join(token.form + " " * token.space_after for token in sentence).rstrip()
+    return "".join(token.form + " " if token.space_after else token.form for token in sentence).rstrip()
 
 
 def format_conllu(sentence: Sentence) -> str:
@@ -58,7 +58,8 @@ def read_conllu(path: Path, lines: Iterable[str] | None = None, needs_trees: boo
         if not line.strip():
             if sentence and needs_trees and not is_tree([token.head for token in sentence]):
                 raise InputError(f"{path}:{number - 1}: the heads of this sentence do not form one tree")
-            yield from [sentence] if sentence else []
+            if sentence:
+                yield sentence
             sentence, glued_until = [], 0
         elif not line.startswith("#"):
             try:

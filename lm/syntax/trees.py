@@ -176,7 +176,7 @@ def parse_spans(texts: Sequence[str], lines: Sequence[Sequence[list[Span]]]) -> 
 
 def spaced_tokens(forms: Sequence[str], spaces: Sequence[bool]) -> tuple[str, list[Span]]:
     """The text of tokens, each followed by a space or not, and their places in it."""
-    pieces = [form + " " * space for form, space in zip(forms, spaces, strict=True)]
+    pieces = [form + " " if space else form for form, space in zip(forms, spaces, strict=True)]
     starts = accumulate(map(len, pieces), initial=0)
     return "".join(pieces).rstrip(), [Span(form, at, at + len(form)) for form, at in zip(forms, starts, strict=False)]
 

@@ -21,7 +21,7 @@ from gengine.lm.parser.attributes import Attributes, WordClasses
 from gengine.lm.parser.augment import derived_sentences, join_hyphens, telegraphic, title_cased, uncased
 from gengine.lm.parser.distillation import student, teacher
 from gengine.lm.parser.distillation.biaffine import Biaffine, Inventory, fit
-from gengine.lm.parser.training import common_labels
+from gengine.lm.parser.training import tags_and_relations
 from gengine.lm.syntax.conllu import Sentence, format_conllu, read_conllu
 from gengine.runtime.parallel import chunked
 from gengine.runtime.progress import Progress, T, silent
@@ -65,11 +65,7 @@ class Distillation:
         self._treebanks = [Treebank(**row) for row in self._recipe["treebanks"]]
         self._raw = [RawText(**row) for row in self._recipe["raw"]]
         self._gold = [tree for bank in self._treebanks for tree in read_conllu(bank.path)]
-        tokens = list(chain.from_iterable(self._gold))
-        self._inventory = Inventory(
-            common_labels([f"{token.upos} {token.xpos}" for token in tokens]),
-            ["root", *common_labels([token.relation for token in tokens if token.head >= 0])],
-        )
+        self._inventory = Inventory(*tags_and_relations(self._gold))
         self._encoder = teacher.Encoder(self._recipe["encoder"])
         work.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(0)

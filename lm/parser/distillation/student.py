@@ -29,10 +29,8 @@ class _Embeddings(nn.Module):  # type: ignore[misc]
         self.register_buffer("pretrained", pretrained)
         self.register_buffer("own_rows", own_rows)
         self.projection = nn.Linear(pretrained.shape[1], _WIDTH, bias=False)
-        self.own, self.shared = (
-            nn.Embedding(_LEARNT_WORDS + 1, _WIDTH),
-            nn.EmbeddingBag(SHARED_ROWS, _WIDTH, mode="sum"),
-        )
+        self.own = nn.Embedding(_LEARNT_WORDS + 1, _WIDTH)
+        self.shared = nn.EmbeddingBag(SHARED_ROWS, _WIDTH, mode="sum")
         for table in (self.own, self.shared):
             nn.init.normal_(table.weight, std=0.05)
 
