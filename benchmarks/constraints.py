@@ -10,31 +10,12 @@ from pathlib import Path
 from statistics import fmean, median
 
 from benchmarks.common import read_jsonl, sample, texts_for, timed
-from benchmarks.rating import write_sheet
+from benchmarks.grading import write_sheets
 from gengine.lm.pack.pack import load_pack
 from gengine.lm.syntax.conllu import read_conllu, text_of
 from tests import checker
 
-CONTRACTION_PIECES = {
-    "s",
-    "t",
-    "ve",
-    "re",
-    "ll",
-    "d",
-    "m",
-    "nt",
-    "n't",
-    "ca",
-    "wo",
-    "don",
-    "didn",
-    "doesn",
-    "isn",
-    "wasn",
-    "couldn",
-    "wouldn",
-}
+CONTRACTION_PIECES = "s t ve re ll d m nt n't ca wo don didn doesn isn wasn couldn wouldn".split()
 PARTS_OF_SPEECH = {"N": "noun", "V": "verb"}
 
 
@@ -122,11 +103,11 @@ def report(task, rows, judge):
 
 
 def write_sample(rows, folder):
-    """A hundred top lines of COLLIE and CommonGen for a blind rater, among some of the human sentences."""
+    """A hundred top lines of COLLIE and CommonGen for a blind grader, among some of the human sentences."""
     rows = sample([row for row in rows if row["texts"] and row["task"] != "combinations"], 125)
-    about = {"brief": "", "kind": "plain sentence", "topic": "any"}
+    about = {"heading": "plain sentence; topic: any"}
     ours = [about | {"system": "gengine", "text": row["texts"][0]} for row in rows[:100]]
-    write_sheet(ours + [about | {"system": "human", "text": row["human"]} for row in rows[100:]], folder)
+    write_sheets(ours + [about | {"system": "human", "text": row["human"]} for row in rows[100:]], folder)
 
 
 def main():
@@ -134,7 +115,7 @@ def main():
     parser.add_argument("data", type=Path, help="the English data folder")
     parser.add_argument("--no-judge", action="store_true", help="skip GPT-2")
     parser.add_argument("--save", type=Path, help="write every item and its lines here, as JSONL")
-    parser.add_argument("--sheet", type=Path, help="write a sample here, for benchmarks.rating to tally")
+    parser.add_argument("--sheet", type=Path, help="write a sample here, for benchmarks.grading to tally")
     arguments = parser.parse_args()
     items = [
         *collie(arguments.data),

@@ -1,51 +1,53 @@
-"""Fits each style's default weights. `sheet` writes lines for a blind rater; `fit` reads the answers.
+"""Fits the default weights. `sheet` writes lines for blind graders, `record` stores their grades, and `fit` fits.
 
-Lines come from the default weights and from random changes to them, so that the ratings cover more than today's taste.
+Lines come from the default weights and from random changes to them, so that the grades cover more than today's taste.
+Each brief's written lines and a scrambled one are graded too, so that a score means the same for a text from anywhere.
 """
 
 import argparse
+import json
+import lzma
 import random
 from collections import defaultdict
 from pathlib import Path
 
 import gengine
-from benchmarks.common import HERE, read_jsonl, sample
-from benchmarks.constraints import commongen
-from benchmarks.rating import rated_items, write_sheet
+from benchmarks.common import HERE, read_jsonl
+from benchmarks.grading import graded_items, heading, scrambled, write_sheets
 from gengine.generation.tuning import fit_weights
-from gengine.scorers.registry import choose_weights
 
-# What each of the rater's four answers is worth.
-WORTH = (0.25, 0.3, 0.15, 0.5)
+GRADES = HERE / "grades.jsonl.xz"
+WORTH_OF_GRADE = (0, 0.1, 0.4, 1, 1.1)
 
 
-def items_for(brief, number):
-    style, generator = brief.get("style", "slogan"), random.Random(number)
-    about = {"brief": number, "kind": style, "topic": ", ".join(brief.get("topic", ["any"]))}
-    for run in range(3):
-        weights = choose_weights(style, [], {})
-        weights = {name: weight * generator.lognormvariate(0, 0.6 * bool(run)) for name, weight in weights.items()}
-        for line in gengine.generate(brief, weights=weights, seed=run, count=8):
-            yield about | {"text": line.text, "raw": line.raw}
+def items_for(brief, generator):
+    written, lines = brief.pop("written"), gengine.generate(brief, count=5)
+    weights = {name: weight * generator.lognormvariate(0, 0.6) for name, weight in lines.weights.items()}
+    lines += gengine.generate(brief, weights=weights, seed=1, count=5)
+    lines += gengine.score(brief, [written[0], scrambled(written[1], generator)])
+    about = {"heading": heading(brief), "style": brief.get("style", "slogan")}
+    for line in {line.text: line for line in lines}.values():
+        yield about | {"text": line.text, "raw": {name: round(value, 3) for name, value in line.raw.items()}}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("action", choices=("sheet", "fit"))
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--data", type=Path, help="the English data folder, for CommonGen's training set")
-    arguments = parser.parse_args()
+    parser.add_argument("action", choices=("sheet", "record", "fit"))
+    parser.add_argument("folder", type=Path, nargs="?")
+    arguments, generator = parser.parse_args(), random.Random(0)
     if arguments.action == "sheet":
-        concepts = sample(read_jsonl(arguments.data / "eval" / "commongen_train.jsonl.xz"), 60)
-        briefs = read_jsonl(HERE / "briefs_working.jsonl") + [s | {"style": "plain"} for _, s, _ in commongen(concepts)]
-        write_sheet([item for at, brief in enumerate(briefs) for item in items_for(brief, at)], arguments.folder)
-        return
-    by_style = defaultdict(lambda: defaultdict(list))
-    for item in rated_items(arguments.folder):
-        rating = sum(worth * answer for worth, answer in zip(WORTH, item["rating"], strict=True))
-        by_style[item["kind"]][item["brief"]].append((item["raw"], rating))
-    for style, briefs in by_style.items():
-        print(style, fit_weights(briefs.values(), choose_weights(style, [], {})))
+        briefs = read_jsonl(HERE / "briefs_working.jsonl")
+        write_sheets([item for brief in briefs for item in items_for(brief, generator)], arguments.folder)
+    elif arguments.action == "record":
+        GRADES.write_bytes(
+            lzma.compress("".join(json.dumps(i) + "\n" for i in graded_items(arguments.folder)).encode())
+        )
+    else:
+        by_style = defaultdict(lambda: defaultdict(list))
+        for item in read_jsonl(GRADES):
+            by_style[item["style"]][item["heading"]].append((item["raw"], WORTH_OF_GRADE[item["grade"]]))
+        for style, briefs in by_style.items():
+            print(style, fit_weights(briefs.values(), gengine.generate(style=style, count=1).weights))
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ class Prompted:
 
     def __call__(self, brief):
         from gengine import Spec
-        from gengine.generation.neural.instruction import instruction
+        from gengine.generation.brief.instruction import instruction
 
         spec = Spec(**brief)
         rules = {

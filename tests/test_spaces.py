@@ -50,7 +50,11 @@ def test_the_open_text_beam_and_its_look_ahead_agree_with_exhaustive_search(keys
     problem = space, guided, [*rules.all, rules.room]
 
     def scored(found):
-        return dict(zip(printer.texts(found.batch), found.scores.tolist(), strict=True))
+        return dict(
+            zip(
+                map(str, np.hstack([found.batch.words, found.batch.marks]).tolist()), found.scores.tolist(), strict=True
+            )
+        )
 
     oracle, recombined = scored(exhaustive_search(*problem)), scored(beam_search(*problem, width=10_000))
     assert len(oracle) > len(recombined) > 5

@@ -15,7 +15,7 @@ from gengine.lm.hypotheses.prunings import Forest
 from gengine.lm.pack.pack import Pack
 from gengine.lm.pack.tables import A_NAME, FIRST_RARE
 from gengine.lm.syntax.trees import Tree
-from gengine.runtime.arrays import Floats, Ints, expand_runs, offsets_of
+from gengine.runtime.arrays import Floats, Ints, expand_runs, logistic, offsets_of
 from gengine.scorers.compression import WordGrid
 
 # A word is worth keeping if its chance is above this, which is about half the F1 that the model reaches.
@@ -109,7 +109,7 @@ class Measures:
         # A unit pays for dropping all its dependents, and each that stays pays that back.
         np.add.at(arcs, tops[parents[parents >= 0]], (stays - odds[:, KEPT_WITH_HEAD])[free])
         characters[roots] -= 1
-        importance = 0.5 + 0.5 * np.tanh(odds[:, KEPT] / 2) - _EVEN_CHANCE
+        importance = logistic(odds[:, KEPT]) - _EVEN_CHANCE
         columns = (counts, characters, arcs, importance, self.relevance(query)[token] if query else 0 * arcs)
         unit, inside = local + starts[outline], local >= 0
         values = np.column_stack([np.bincount(unit[inside], column[inside], starts[-1]) for column in columns])

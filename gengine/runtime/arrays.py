@@ -69,6 +69,11 @@ def find_sorted(keys: Array, wanted: Array) -> Ints:
     return np.where(keys[at] == wanted, at, -1)
 
 
+def logistic(log_odds: Array) -> Floats:
+    """By way of tanh, which cannot overflow."""
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
 def unit(vectors: Array) -> Floats:
     """Rows scaled to length 1; a zero row stays zero."""
     scaled = vectors.astype(np.float32)

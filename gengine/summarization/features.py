@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from gengine.lm.models.extractor import ExtractorWeights, hashed
-from gengine.runtime.arrays import Array, Floats, Ints, run_starts, unit
+from gengine.runtime.arrays import Array, Floats, Ints, logistic, run_starts, unit
 from gengine.summarization.documents import Documents
 
 # A query bears on the sentences round those that name it. These are the reaches, in words.
@@ -153,4 +153,4 @@ class Features:
     def concept_weights(self, weights: ExtractorWeights, importance: Floats) -> Floats:
         """The chance that a person's summary has each concept."""
         bias = weights.term_bias[self.term_hashes][self.documents.concepts.terms].mean(axis=1)
-        return 0.5 + 0.5 * np.tanh((weights.concept_odds(self.of_concepts(importance)) + bias).astype(float) / 2)
+        return logistic((weights.concept_odds(self.of_concepts(importance)) + bias).astype(float))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gengine.lm.models.extractor import BOILERPLATE, CORRECTION, IN_CONTEXT, MAIN, OVERTURNED, SUMMARISED, RoleWeights
-from gengine.runtime.arrays import Floats
+from gengine.runtime.arrays import Floats, logistic
 from gengine.summarization.denials import denials_in
 from gengine.summarization.documents import Documents
 from gengine.summarization.passages import LONGEST_PASSAGE, Passage
@@ -119,4 +119,4 @@ def _correction_of(claim: int, passage: Passage, corrects: Floats) -> int:
 
 
 def _logistic(odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(odds / 2)
+    return logistic(odds)

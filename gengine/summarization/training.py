@@ -10,7 +10,7 @@ from scipy import sparse
 
 from gengine.errors import InputError
 from gengine.lm.models.extractor import HASHED, ExtractorWeights, RoleWeights
-from gengine.runtime.arrays import Array, Bools, Floats, offsets_of, top
+from gengine.runtime.arrays import Array, Bools, Floats, logistic, offsets_of, top
 from gengine.runtime.progress import Progress, silent
 from gengine.summarization.api import language_of
 from gengine.summarization.documents import Documents, Language
@@ -167,7 +167,7 @@ def _fit_concepts(model: ExtractorWeights, lessons: list[_Lesson], random: np.ra
         hidden=np.vstack([hidden, network.intercepts_[0] - mean @ hidden]).astype(np.float32),
         output=np.append(network.coefs_[1], network.intercepts_[1]).astype(np.float32),
     )
-    expected = 0.5 + 0.5 * np.tanh(model.concept_odds(table) / 2)
+    expected = logistic(model.concept_odds(table))
     seen, hoped = (np.bincount(term.ravel(), column.repeat(2), HASHED) for column in (label, expected))
     return replace(model, term_bias=np.log((seen + 25) / (hoped + 25)).astype(np.float32))
 

@@ -8,7 +8,7 @@ import numpy as np
 from gengine.lm.compressor.features import SHARED_ROWS, VIEWS, Graph, links_of
 from gengine.lm.compressor.network import QUESTIONS, CompressorWeights, Parameters, carry, feature_links, forward
 from gengine.lm.syntax.trees import Tree
-from gengine.runtime.arrays import Array, Floats, offsets_of
+from gengine.runtime.arrays import Array, Floats, logistic, offsets_of
 from gengine.runtime.jit import kernel
 
 WIDTH, LAYERS = 80, 6
@@ -86,7 +86,7 @@ def gradients(parameters: Parameters, graph: Graph, answers: Array, masks: Float
     """Of the logistic loss, summed over the questions that are asked."""
     trace: list[Array] = []
     masks = np.ones(len(parameters.layers) + 1, np.float32) if masks is None else masks
-    chances = 0.5 + 0.5 * np.tanh(0.5 * forward(parameters, graph, trace, masks))
+    chances = logistic(forward(parameters, graph, trace, masks))
     errors = (chances - answers) * (answers != UNASKED)
     readout, flow = trace.pop().T @ errors, errors @ parameters.readout.T
     seen, view, weight = links_of(graph.heads, graph.starts)

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from gengine.lm.english.grammar import NAME, POS_OF
-from gengine.runtime.arrays import Array, Floats, Ints
+from gengine.runtime.arrays import Array, Floats, Ints, logistic
 
 _LN_10 = np.float32(np.log(10))
 
@@ -67,7 +67,7 @@ class Recurrent:
     def step(self, states: Floats, inputs: Floats) -> Floats:
         size = states.shape[1]
         given, recalled = inputs @ self._gates[0] + self.gates_bias[0], states @ self._gates[1] + self.gates_bias[1]
-        opened = 0.5 + 0.5 * np.tanh(0.5 * (given[:, : 2 * size] + recalled[:, : 2 * size]))
+        opened = logistic(given[:, : 2 * size] + recalled[:, : 2 * size])
         new = np.tanh(given[:, 2 * size :] + opened[:, :size] * recalled[:, 2 * size :])
         return new + opened[:, size:] * (states - new)
 

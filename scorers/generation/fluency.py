@@ -19,8 +19,8 @@ from gengine.search import Stage
 _RARITY_FORGIVEN = 0.6
 # A set phrase such as `purple rain` is no better than any other good joint.
 FLUENT_ENOUGH = 0.7
-# Seven in ten good lines that share nothing with the corpus fall short by less, and nearly all scrambled ones by more.
-_WRITERS_SHORTFALL = 1.2
+# Eight in ten good lines that share nothing with the corpus fall short by less, and nearly all scrambled ones by more.
+_WRITERS_SHORTFALL = 1.4
 
 
 class Joints:
@@ -73,7 +73,7 @@ class Fluency(LineScorer):
         gains, judged = self._joints.gains(batch.words, batch.marks, batch.after_a_join)
         gains *= ~self.goals.vouched_for(batch.words)
         shortfall = mean_where(np.maximum(-gains, 0), judged)
-        return 1 - 0.4 * shortfall - 0.12 * row_max(-gains) - 2 * np.maximum(shortfall - _WRITERS_SHORTFALL, 0)
+        return 1 - 0.4 * shortfall - 0.12 * row_max(-gains) - 5 * np.maximum(shortfall - _WRITERS_SHORTFALL, 0)
 
     def of_next_word(self, states: Ints, words: Ints, marks: Array) -> tuple[Floats, Ints]:
         gain, after = self._joints.step(states, words, marks)

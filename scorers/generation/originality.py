@@ -44,9 +44,9 @@ class Originality(LineScorer):
         return self._substance(batch) - self._misquotation(batch)
 
     def _substance(self, batch: Lines) -> Floats:
-        """Full at about four content words besides the required ones, or fewer if they are uncommon."""
+        """Full at about three content words besides the required ones, or fewer if they are uncommon."""
         information = np.clip((-2.5 - self.lexicon.log_frequency[batch.words]) / 2, 0, 1)
-        return np.minimum(count_rows(information * self.goals.free[batch.words]) / 2.5, 1)
+        return np.minimum(count_rows(information * self.goals.free[batch.words]) / 2, 1)
 
     def _misquotation(self, batch: Lines) -> Floats:
         """How far a line is made of runs from the style's lines, if it also breaks off from them."""

@@ -33,22 +33,25 @@ class NeuralSteps(StepScorer[Prefixes]):
 
     def __init__(self, goals: Goals, rules: Rules, battery: LineBattery) -> None:
         self._lexicon, self._rules, self._per_decade = goals.lexicon, rules, PER_DECADE * battery.weight("neural")
-        self._model, self._cache = goals.neural_prompt
+        self._model, self._prompt = goals.neural_prompt
         typed = _first_tokens(self._model, [reading.text for reading in goals.lexicon.typed])
         known = _pack_tokens(self._model, goals.lexicon.pack)
         self._token = np.concatenate([known[0], typed[0]], axis=1)
         self._later = np.concatenate([known[1] * _LATER_TOKEN, np.zeros_like(typed[1])], axis=1)
         self._one_token = np.flatnonzero(rules.usable[: known.shape[2]] & (known[1, 0] == 0))
+
+    def begin(self, batch: Prefixes) -> int:
         # For each row of the cache: what its last word still owes, and how its next word is written.
-        self._owed, self._form = np.zeros(1), np.array([_OPENS_THE_LINE])
-        self._memory: Ints = np.zeros(0, dtype=int)
+        self._cache, self._owed, self._form = self._prompt, np.zeros(1), np.array([_OPENS_THE_LINE])
+        return 0
 
     def survive(self, batch: Prefixes, memory: Ints) -> Ints:
         self._memory = memory.copy()
         if batch.column:
             # Rows that differ only in their syntax are read once.
             spellings = self._lexicon.trait("spelling")[batch.last_words].astype(np.int64)
-            _, rows, self._memory = np.unique(memory << 40 | spellings << 8 | batch.last_marks, True, True)
+            keys = memory << 40 | spellings << 8 | batch.last_marks
+            _, rows, self._memory = np.unique(keys, return_index=True, return_inverse=True)
             before, words, marks = memory[rows], batch.last_words[rows], batch.last_marks[rows]
             pieces = [
                 _written(self._lexicon.text(word), form) + MARKS[mark]

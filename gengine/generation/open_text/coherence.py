@@ -22,10 +22,14 @@ class CoherenceSteps(StepScorer[Prefixes]):
 
     def __init__(self, goals: Goals) -> None:
         self._lexicon, self._model = goals.lexicon, goals.lexicon.pack.layers[0].recurrent
-        self._states, self._voice = self._model.start(goals.style.name)
+        self._first_state, self._voice = self._model.start(goals.style.name)
         self._row_of_word = np.zeros(len(goals.lexicon), dtype=np.intp)
         self._embeddings = np.zeros((1, len(self._voice)), dtype=np.float32)
         self._biases = np.zeros(1, dtype=np.float32)
+
+    def begin(self, batch: Prefixes) -> int:
+        self._states = self._first_state
+        return 0
 
     def survive(self, batch: Prefixes, memory: Ints) -> Ints:
         if batch.column:

@@ -53,37 +53,37 @@ class Successions:
         self._bridges: dict[int, Ints] = {}
 
     def propose(self, batch: Prefixes) -> list[Proposals]:
-        column, first_typed = batch.column, self._lexicon.first_typed
+        column = batch.column
         last, earlier = self._context(batch, column)
         following = batch.words[:, column + 1] if column + 1 < batch.words.shape[1] else np.zeros(len(batch), dtype=int)
-        cells = np.column_stack([batch.words[:, column], following, earlier, last, batch.length])
-        by_length = {length: self._place(column, length) for length in np.unique(batch.length).tolist()}
-        lists, owners = [], []
-        for row, (fixed, after, two_back, one_back, length) in enumerate(cells.tolist()):
-            if fixed != GAP:
-                found = [self._typed(self._readings[fixed])]
-            else:
-                place, reach, scarce = by_length[length]
-                contexts = [(two_back, one_back)] if two_back else []
-                found = [self._list(context, place, reach) for context in [*contexts, (0, one_back), (0, 0)]] + scarce
-                if after >= first_typed:
-                    found.append(self._typed(self._leading_to(after)))
-            lists += found
-            owners += [row] * len(found)
-        rows = np.repeat(owners, [len(words) for words, _ in lists])
-        offers = [Proposals(rows, *map(np.concatenate, zip(*lists, strict=True)))]
+        # Many rows differ only in their syntax or in earlier words.
+        cells = np.column_stack([batch.length, batch.words[:, column], following, earlier, last])
+        keys = list(map(tuple, cells.tolist()))
+        found = {key: self._candidates(column, *key) for key in dict.fromkeys(keys)}
+        words, estimates = zip(*map(found.__getitem__, keys), strict=True)
+        rows = np.arange(len(batch)).repeat(list(map(len, words)))
+        offers = [Proposals(rows, np.concatenate(words), np.concatenate(estimates))]
         for bit, openers in enumerate(self._openers):
             if len(due := np.flatnonzero((batch.owed >> bit & 1) & (batch.words[:, column] == GAP))):
-                words = np.append(openers, self._leading_to(int(openers[0]))[:3])
-                offers.append(Proposals(np.repeat(due, len(words)), *self._typed(np.tile(words, len(due)))))
+                opening = np.append(openers, self._leading_to(int(openers[0]))[:3])
+                offers.append(Proposals(due.repeat(len(opening)), *self._typed(np.tile(opening, len(due)))))
         return offers
 
-    def _place(self, column: int, length: int) -> tuple[tuple[int, ...], int, list[tuple[Ints, Floats]]]:
-        """The position rules there, how many times longer its lists must be, and the words of any scarce rule."""
+    def _candidates(
+        self, column: int, length: int, fixed: int, following: int, earlier: int, last: int
+    ) -> tuple[Ints, Floats]:
+        if fixed != GAP:
+            return self._typed(self._readings[fixed])
         rules, place = self._rules, self._rules.rules_at(column, length)
         must_fit_exactly = column == length - 1 and (rules.meter or any(total.size.min for total in rules.totals))
         reach = max(self._spread, 6 if must_fit_exactly else 2 if rules.meter else 1)
-        return place, reach, [self._typed(rules.scarce[at]) for at in place if at in rules.scarce]
+        contexts = [(earlier, last), (0, last), (0, 0)] if earlier else [(0, last), (0, 0)]
+        lists = [self._list(context, place, reach) for context in contexts]
+        lists += [self._typed(rules.scarce[at]) for at in place if at in rules.scarce]
+        if following >= self._lexicon.first_typed:
+            lists.append(self._typed(self._leading_to(following)))
+        words, estimates = zip(*lists, strict=True)
+        return np.concatenate(words), np.concatenate(estimates)
 
     def _context(self, batch: Prefixes, column: int) -> tuple[Ints, Ints]:
         """The last token and the one before it; 0 where there is none."""

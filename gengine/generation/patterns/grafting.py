@@ -82,7 +82,7 @@ class _Part:
 
 def _pairs(keys: Array) -> tuple[Ints, Ints]:
     """Every ordered pair of places within a run of equal keys."""
-    _, starts, run, sizes = np.unique(keys, True, True, True)
+    _, starts, run, sizes = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
     first, partner = expand_runs(sizes[run])
     return first, starts[run[first]] + partner
 

@@ -3,7 +3,7 @@ import { el, rove } from "./page.js";
 
 // Any other scorer counts as form.
 const GROUPS = {
-  topic: ["topic", "focus", "cohesion", "substance"],
+  topic: ["topic", "focus", "cohesion"],
   fluency: ["fluency", "grammar", "dependency", "valency"],
   feeling: ["emotion", "color", "tone"],
   sound: ["alliteration", "rhyme", "plosives", "assonance", "stress"],

@@ -1,0 +1,162 @@
+"""Blind grading: `sheet` writes each brief's lines, shuffled among controls, and `tally` reads the grades.
+
+A grader gets one sheet and nothing else. The key, which says where each line came from, stays behind.
+"""
+
+import argparse
+import json
+import random
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean, median
+
+import gengine
+from benchmarks.common import read_jsonl, sample, texts_for
+from benchmarks.peers import Prompted
+from gengine.lm.pack.pack import english_pronouncer, load_pack
+from tests import checker
+
+RUBRIC = """Lines stand under a heading that gives their brief. Give each numbered line one grade, judging it alone:
+0 not well-formed English (fragments and imperatives are fine in a slogan or in verse);
+1 well-formed but nonsense, or the opposite of what the brief's author wants;
+2 makes sense, but off the subject, awkward or too flat to use;
+3 usable: a professional would keep it, as it is, on a shortlist for that brief;
+4 usable and good.
+Answer with one row a line: its number, a space and the grade.
+"""
+LINES_A_SHEET = 600
+ABLATIONS = (
+    ("fluency", "grammar"),
+    ("dependency", "valency", "cohesion"),
+    ("topic", "focus", "tone"),
+    ("frame", "kinship"),
+    ("idiom",),
+    ("setting",),
+    ("graft", "shape"),
+    ("coherence",),
+    ("brevity", "variety"),
+)
+
+
+def heading(brief):
+    kind = {"plain": "plain sentence", "verse": "line of verse"}.get(style := brief.get("style", "slogan"), style)
+    required = ", ".join(entry if isinstance(entry, str) else entry["lemma"] for entry in brief.get("include", []))
+    more = "".join(f"; {key}: {brief[key]}" for key in ("about", "emotion", "initials") if key in brief)
+    return f"{kind}; topic: {', '.join(brief.get('topic', ['any']))}; must have: {required or 'nothing'}{more}"
+
+
+def scrambled(text, generator):
+    words = checker.words_of(text.lower())
+    return " ".join(generator.sample(words, len(words))).capitalize() + "."
+
+
+def is_valid(text, brief):
+    """The checker knows no pronunciation for an invented name, so it is given the one that the engine reports."""
+    names = [entry for entry in brief.get("include", []) if entry.lower() not in checker.dictionary()]
+    said = {name: " ".join(english_pronouncer().pronounce(name)[0]) for name in names if " " not in name}
+    return not checker.violations(text, brief | {"pronounce": said})
+
+
+def items_for(briefs, systems):
+    """A brief's `written` lines are a large model's, and serve as the upper control."""
+    generator = random.Random(0)
+    for brief in briefs:
+        written = brief.pop("written", [])
+        controls = {"a large model": lambda _, lines=written: lines}
+        controls["scrambled"] = lambda _, lines=written: [scrambled(line, generator) for line in lines[:1]]
+        for system, write in (systems | controls).items():
+            start = time.perf_counter()
+            texts = write(brief)
+            about = {"heading": heading(brief), "system": system, "seconds": time.perf_counter() - start}
+            for rank, text in enumerate(texts):
+                yield about | {"text": text, "rank": rank, "valid": is_valid(text, brief)}
+
+
+def slogan_items(slogans):
+    """Each real slogan beside our lines for a brief made of its two rarest content words."""
+    pack = load_pack()
+    for row in sample(slogans, 300):
+        known = {w: pack.commonest[w] for w in checker.words_of(row["slogan"].lower()) if w in pack.commonest}
+        content = [word for word, at in known.items() if pack.proposable[at] and pack.content[pack.lexeme[at]]]
+        brief = {"include": sorted(content, key=lambda word: pack.count[known[word]])[:2], "count": 5}
+        if len(content) >= 2:
+            for line in [gengine.score(brief, row["slogan"]), *gengine.generate(brief)]:
+                scores = {"score": line.score, "text_score": line.text_score}
+                system = "gengine" if line.source else "real slogans"
+                yield {"heading": heading(brief), "system": system, "text": line.text} | scores
+
+
+def write_sheets(items, folder):
+    """A line that several systems wrote is graded once, and a brief's lines share a sheet."""
+    texts = defaultdict(set)
+    for item in items:
+        texts[item["heading"]].add(item["text"])
+    numbers, sheets = {}, defaultdict(lambda: RUBRIC)
+    for title in sample(sorted(texts), len(texts)):
+        sheet = len(numbers) // LINES_A_SHEET
+        sheets[sheet] += f"\n## {title}\n"
+        for text in sample(sorted(texts[title]), len(texts[title]), seed=len(numbers)):
+            numbers[title, text] = len(numbers)
+            sheets[sheet] += f"{numbers[title, text]} {text}\n"
+    folder.mkdir(parents=True, exist_ok=True)
+    for sheet, text in sheets.items():
+        (folder / f"sheet-{sheet}.txt").write_text(text)
+    rows = (item | {"row": numbers[item["heading"], item["text"]]} for item in items)
+    (folder / "key.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def graded_items(folder):
+    """The answers to sheet-N.txt are in sheet-N.grades."""
+    rows = (row.split() for path in folder.glob("*.grades") for row in path.read_text().splitlines() if row.strip())
+    grades = {int(number): int(grade) for number, grade in rows}
+    return [item | {"grade": grades[item["row"]]} for item in read_jsonl(folder / "key.jsonl")]
+
+
+def tally(items):
+    by_system = defaultdict(list)
+    for item in items:
+        by_system[item["system"]].append(item)
+    for system, rows in by_system.items():
+        figures = {
+            "well-formed": [row["grade"] >= 1 for row in rows],
+            "makes sense": [row["grade"] >= 2 for row in rows],
+            "usable": [row["grade"] >= 3 for row in rows],
+            "usable in the top five": [row["grade"] >= 3 for row in rows if row.get("rank", 0) < 5],
+            "valid": [row.get("valid", True) for row in rows],
+        }
+        shares = ", ".join(f"{name} {fmean(values):.1%}" for name, values in figures.items())
+        print(f"{system} ({len(rows)} lines): {shares}; median {median(row.get('seconds', 0) for row in rows):.2f} s")
+    good = {row["heading"]: row["score"] for row in by_system["real slogans"] if row["grade"] >= 3}
+    bad = [row for row in by_system["gengine"] if row["grade"] <= 1 and row["heading"] in good]
+    for kind in ("score", "text_score") if bad else ():
+        share = fmean(good[row["heading"]] > row[kind] for row in bad)
+        print(f"a usable real slogan outscores the {kind} of {share:.0%} of our {len(bad)} bad lines")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=("sheet", "tally"))
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--briefs", type=Path)
+    parser.add_argument("--slogans", type=Path, help="in place of briefs: real slogans, to test the scale of scores")
+    parser.add_argument("--neural", action="store_true", help="add the neural extra, and its model prompted alone")
+    parser.add_argument("--ablate", action="store_true", help="add the top five without each group of scorers")
+    arguments = parser.parse_args()
+    if arguments.action == "tally":
+        tally(graded_items(arguments.folder))
+        return
+    systems = {"gengine": texts_for}
+    for group in ABLATIONS if arguments.ablate else ():
+        off = {"weights": dict.fromkeys(group, 0)}
+        systems[f"without {', '.join(group)}"] = lambda brief, off=off: texts_for(brief | off)[:5]
+    if arguments.neural:
+        systems |= {"gengine neural": lambda brief: texts_for(brief | {"neural": True}), "prompted": Prompted()}
+    if arguments.slogans:
+        write_sheets(list(slogan_items(read_jsonl(arguments.slogans))), arguments.folder)
+    else:
+        write_sheets(list(items_for(read_jsonl(arguments.briefs), systems)), arguments.folder)
+
+
+if __name__ == "__main__":
+    main()
