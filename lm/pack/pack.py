@@ -31,6 +31,8 @@ class Style:
     """With words in the pack's numbering."""
     slot_words: list[Ints]
     """The distinct nouns, verbs, adjectives and adverbs of the patterns."""
+    slot_roles: list[Floats]
+    """Their role vectors."""
 
 
 class Pack:
@@ -152,7 +154,9 @@ class Pack:
             patterns = _select(self.styles[name], name, long)
             words = np.flatnonzero(np.bincount(patterns.word))
             by_pos = [words[POS_OF[self.tag[words]] == pos] for pos in range(NAME)]
-            self._styles[name, long] = Style(name, patterns, by_pos)
+            self._styles[name, long] = Style(
+                name, patterns, by_pos, [self.role[self.lexeme[words]] for words in by_pos]
+            )
         return self._styles[name, long]
 
     @property

@@ -20,10 +20,10 @@ _RUN_LENGTHS = (3, 4)
 
 def _runs(tokens: Ints, length: int) -> Array:
     """A hash of each run of that many tokens, along the last axis."""
-    count = tokens.shape[-1] - length + 1
-    hashes = np.zeros((*tokens.shape[:-1], count), dtype=np.int64)
+    tokens, count = tokens.astype(np.uint32), tokens.shape[-1] - length + 1
+    hashes = np.zeros((*tokens.shape[:-1], count), dtype=np.uint32)
     for at in range(length):
-        hashes = hashes * 0x2545F491 + tokens[..., at : at + count]
+        hashes = hashes * np.uint32(0x2545F491) + tokens[..., at : at + count]
     return hashes
 
 
@@ -31,8 +31,8 @@ def _runs(tokens: Ints, length: int) -> Array:
 def _runs_of(pack: Pack, style: Style) -> Array:
     patterns = style.patterns
     between_lines = np.tile([END, START], len(patterns.starts))
-    tokens = np.insert(pack.token[patterns.word].astype(np.int64), patterns.starts.repeat(2), between_lines)
-    return np.sort(np.concatenate([_runs(np.append(tokens, [END] * 2), length) for length in _RUN_LENGTHS]))
+    tokens = np.insert(pack.token[patterns.word], patterns.starts.repeat(2), between_lines)
+    return np.sort(np.concatenate([_runs(tokens, length) for length in _RUN_LENGTHS]))
 
 
 class Originality(LineScorer):

@@ -182,15 +182,14 @@ def _swap_gains(lexicon: Lexicon, usable: Bools, battery: LineBattery, style: St
     """For each word of the style: what a line would gain if a word that the spec favours took its place."""
     pack, scores, gains = lexicon.pack, battery.word_scores, np.zeros(len(lexicon), dtype=np.float32)
     cost = SWAP_COST * (battery.weight("frame") + battery.weight("kinship"))
-    for pos, hints in enumerate(style.slot_words):
-        hints = hints[is_slot[hints]]
+    for pos, (hints, roles) in enumerate(zip(style.slot_words, style.slot_roles, strict=True)):
         words = pack.inflection[TAG[INFLECTIONS[PARTS_OF_SPEECH[pos]][0]]]
         favoured = top(np.where(usable[words], scores[words], -np.inf), _FAVOURED)
         if len(favoured):
-            alike = pack.role[favoured] @ pack.role[lexicon.lexeme[hints]].T
+            alike = pack.role[favoured] @ roles.T
             best = (scores[words[favoured], None] + cost * (alike - 1)).max(axis=0)
             gains[hints] = np.maximum(best - np.maximum(scores[hints], 0) - _SWAP_RISK, 0)
-    return gains
+    return gains * is_slot
 
 
 def _precedence(lexicon: Lexicon, requirement: Requirement, fillers: list[Filler]) -> tuple[bool, int, float]:
