@@ -3,13 +3,25 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gengine.errors import ClusterError, GengineError, InputError, NotFound, PackError, SpecError, Unsatisfiable
+from gengine.errors import (
+    ChatError,
+    ClusterError,
+    GengineError,
+    InputError,
+    NotFound,
+    PackError,
+    SpecError,
+    Unsatisfiable,
+)
 
 if TYPE_CHECKING:
     from gengine.compression.api import compress
     from gengine.compression.compressor import Compression
     from gengine.compression.headlines import headline
     from gengine.generation.api import generate, iter_generate
+    from gengine.generation.drafts.mending import Repair
+    from gengine.generation.drafts.repairing import repair
+    from gengine.generation.lookup import find_words
     from gengine.generation.measuring import measure
     from gengine.generation.results import Line, Results
     from gengine.generation.scoring import score
@@ -30,6 +42,9 @@ _HOMES = {
     "Results": "generation.results",
     "measure": "generation.measuring",
     "score": "generation.scoring",
+    "repair": "generation.drafts.repairing",
+    "Repair": "generation.drafts.mending",
+    "find_words": "generation.lookup",
     "tune": "generation.tuning",
     "Spec": "generation.spec",
     "load_spec": "generation.spec",
@@ -44,6 +59,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "ChatError",
     "ClusterError",
     "Compression",
     "GengineError",
@@ -51,6 +67,7 @@ __all__ = [
     "Line",
     "NotFound",
     "PackError",
+    "Repair",
     "Results",
     "Segmenter",
     "Spec",
@@ -58,12 +75,14 @@ __all__ = [
     "Summary",
     "Unsatisfiable",
     "compress",
+    "find_words",
     "generate",
     "headline",
     "iter_generate",
     "load_spec",
     "measure",
     "parse",
+    "repair",
     "score",
     "segment",
     "summarize",

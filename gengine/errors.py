@@ -35,6 +35,12 @@ class ClusterError(GengineError):
     code = "cluster"
 
 
+class ChatError(GengineError):
+    """A chat model cannot be reached, or refuses."""
+
+    code = "chat"
+
+
 class Unsatisfiable(GengineError):
     """No line can meet the spec. `keys` are the ones that clash."""
 

@@ -1,10 +1,8 @@
 """The scorers of generation by name, and every default weight."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from gengine.errors import SpecError
 from gengine.scorers.generation import (
     associations,
     diction,
@@ -19,9 +17,6 @@ from gengine.scorers.generation import (
 )
 from gengine.scorers.generation.base import LineScorer
 from gengine.scorers.generation.goals import Goals
-from gengine.scorers.generation.text_function import TextScorer
-
-ENTRY_POINT_GROUP = "gengine.scorers"
 
 
 class Entry(NamedTuple):
@@ -56,6 +51,7 @@ SCORERS = {
     "assonance": Entry(sounds.Assonance, 1.5, when_asked=True),
     "stress": Entry(sounds.Stress, 0.8, when_asked=True),
     "neural": Entry(neural.Neural, 4.0, when_asked=True),
+    "draft": Entry(provenance.Draft, 20, when_asked=True),
     "shape": Entry(provenance.Shape, 3.3, {"plain": 2.6}),
     "coherence": Entry(provenance.Coherence, 0.9, {"plain": 2.0}),
     "frame": Entry(provenance.Frame, 1.4, {"plain": 1.7}),
@@ -84,20 +80,3 @@ def choose_weights(goals: Goals, given: Mapping[str, float]) -> dict[str, float]
     # These have nothing to measure unless the spec sets their key.
     idle = {"emotion", "color", "stress", "neural"} - asked
     return weights | dict(given) | dict.fromkeys(idle, 0)
-
-
-@cache
-def installed_scorers() -> dict[str, Callable[[], TextScorer]]:
-    """Loaders of the scorers that other packages register. One is imported only when a spec gives it a weight."""
-    from importlib.metadata import entry_points
-
-    def loader(name: str, load: Callable[[], TextScorer]) -> Callable[[], TextScorer]:
-        def checked() -> TextScorer:
-            try:
-                return load()
-            except (ImportError, AttributeError) as error:
-                raise SpecError(f"the installed scorer {name} cannot be loaded: {error}") from error
-
-        return checked
-
-    return {point.name: loader(point.name, point.load) for point in entry_points(group=ENTRY_POINT_GROUP)}

@@ -20,6 +20,7 @@ LAYERS = [
     ("generation", "segmentation", "compression"),
     ("summarization",),
     ("web",),
+    ("mcp",),
     ("cli",),
 ]
 

@@ -9,6 +9,7 @@ import gengine
 from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Printer, brief_for
 from gengine.generation.constraints import possible_blanks, rules_for
+from gengine.generation.functions import Functions
 from gengine.generation.open_text.source import OpenTextSource
 from gengine.generation.patterns.planning import Planner
 from gengine.generation.patterns.proposals import Proposer
@@ -19,7 +20,7 @@ from gengine.search import beam_search, exhaustive_search
 def resolved(**keys):
     brief = brief_for(gengine.Spec(**keys))
     printer = Printer.of(brief)
-    return brief, rules_for(brief, printer), printer, LineBattery(brief, printer, {})
+    return brief, rules_for(brief, printer, Functions()), printer, LineBattery(brief, printer, {})
 
 
 def test_the_pattern_beam_and_its_look_ahead_agree_with_exhaustive_search():

@@ -1,11 +1,47 @@
 """Commands and flags. This imports nothing heavy, so `--help` is instant."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from gengine import __version__
 from gengine.cli.spec_flags import LIST_FLAGS, VALUE_FLAGS, add_spec_flags
+
+_A_LINE = re.compile(r"[^=]*\s[^=]*[.!?]\W?|[A-Z]\S*(\s+[^\s=]+){3,}")
+WORD_FLAGS = {
+    "rhyme": ("W", "words that rhyme with it"),
+    "syllables": ("SIZE", "a number or a range, such as 1-2"),
+    "stress": ("BEATS", "a / or an x for each syllable, such as x/"),
+    "length": ("SIZE", "in letters"),
+    "starts_with": ("LETTERS", "how they begin"),
+    "avoid_letters": VALUE_FLAGS["avoid_letters"],
+    "topic": ("W", "prefer words near this"),
+    "count": ("N", "how many (20)"),
+}
+
+
+def parse_arguments(argv: Sequence[str]) -> Namespace:
+    """argparse takes positional arguments in one run only, but lines may stand on both sides of the flags."""
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    flags = rest[: rest.index("--")] if "--" in rest else rest
+    if rest and ("texts" not in arguments or any(re.fullmatch(r"--?[^\W\d]\S*", flag) for flag in flags)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if "texts" in arguments:
+        arguments.texts += [text for text in rest if text != "--"]
+        arguments.texts += _lines_after_a_list(arguments, argv)
+    return arguments
+
+
+def _lines_after_a_list(arguments: Namespace, argv: Sequence[str]) -> list[str]:
+    """In `--include tea "Tea is served."`, the flag has taken what is plainly a line."""
+    lines: list[str] = []
+    for values in (getattr(arguments, key) or [] for key in LIST_FLAGS):
+        while len(values) > 1 and values[-1] == argv[-1 - len(lines)] and _A_LINE.fullmatch(values[-1]):
+            lines.insert(0, values.pop())
+    return lines
 
 
 def build_parser() -> ArgumentParser:
@@ -27,15 +63,24 @@ def _add_generation(commands: Any) -> None:
     generate.add_argument("spec", nargs="?", type=Path, metavar="SPEC.yaml")
     generate.add_argument("--batch", type=Path, metavar="FILE.jsonl", help="one spec a line; - is standard input")
     generate.add_argument("--explain", action="store_true", help="show each scorer's share and each line's pattern")
+    generate.add_argument(
+        "--chat", metavar="MODEL", help="ask this model at OPENAI_BASE_URL for drafts (default: GENGINE_CHAT; or none)"
+    )
     _jobs(generate)
     _format(generate)
     add_spec_flags(generate)
 
     score = _command(commands, "score", "scoring:score", "check and score your own lines")
-    score.add_argument("spec", type=Path, metavar="SPEC.yaml")
-    score.add_argument("texts", nargs="*", metavar="LINE", help="default: each line of standard input")
-    _format(score)
-    add_spec_flags(score)
+    repair = _command(commands, "repair", "repairing:repair", "mend your own lines so that they meet a spec")
+    for command in (score, repair):
+        command.usage = '%(prog)s [SPEC.yaml] [options] ["LINE" ...]'
+        command.add_argument("texts", nargs="*", metavar="LINE", help="default: each line of standard input")
+        _format(command)
+        add_spec_flags(command)
+
+    words = _command(commands, "words", "looking_up:words", "find words by rhyme, syllables, stress and length")
+    for key, (metavar, summary) in WORD_FLAGS.items():
+        words.add_argument(f"--{key.replace('_', '-')}", metavar=metavar, help=summary)
 
     tune = _command(commands, "tune", "tuning:tune", "fit a spec's weights to lines that you liked and disliked")
     tune.add_argument("spec", nargs="?", type=Path, metavar="SPEC.yaml")
@@ -144,6 +189,7 @@ def _add_web(commands: Any) -> None:
     web = _command(commands, "web", "serving:web", "serve the web page on this computer")
     web.add_argument("--port", type=_port, default=8765, metavar="N", help="default: 8765; 0 takes any that is free")
     web.add_argument("--pack", type=_absolute, metavar="DIR", help=VALUE_FLAGS["pack"][1])
+    _command(commands, "mcp", "assisting:mcp", "serve these commands to an assistant, on standard input and output")
 
 
 def _add_parse(commands: Any) -> None:

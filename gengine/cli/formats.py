@@ -3,7 +3,7 @@
 import csv
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gengine.scorers.registry import PROVENANCE
@@ -25,6 +25,10 @@ class Output:
     @property
     def shows_errors(self) -> bool:
         return self._name in ("jsonl", "csv")
+
+    @property
+    def is_plain(self) -> bool:
+        return self._name == "plain"
 
     def write(self, rows: Sequence[Row]) -> None:
         if rows:
@@ -52,19 +56,20 @@ class Output:
 
         title = Text(printable(str(rows[0]["id"]))) if rows[0].get("id") is not None else None
         spaced = self._explain or "\n" in rows[0]["text"]
-        columns = (
-            Column("#", justify="right", style="dim"),
-            Column("score", justify="right", style="cyan"),
-            Column("line"),
-        )
+        score = [Column("score", justify="right", style="cyan")] if "score" in rows[0] else []
+        columns = Column("#", justify="right", style="dim"), *score, Column("line")
         table = Table(*columns, box=None, title=title, title_justify="left", leading=0, padding=(0, 1, int(spaced), 1))
         for number, row in enumerate(rows, 1):
             text = Text(printable(row["text"]))
             if "offsets" in row and row.get("source", row["text"]) != row["text"]:
                 text.append("\n").append(_struck_through(row["source"], row["offsets"]))
+            if row.get("changes"):
+                text.append(f"\nmended: {printable(changes_in_words(c.values() for c in row['changes']))}", "yellow")
+            if "draft" in row and row.get("reason"):
+                text.append(f"\n{printable(row['reason'])}", "red")
             for detail in self._details(row):
                 text.append(f"\n{printable(detail)}", "red" if detail.startswith("breaks") else "dim")
-            table.add_row(_label(row, number), f"{row['score']:.2f}", text)
+            table.add_row(_label(row, number), *([f"{row['score']:.2f}"] if "score" in row else []), text)
         Console().print(table)
 
     def _details(self, row: Row) -> list[str]:
@@ -72,6 +77,10 @@ class Output:
         if self._explain and row["scores"]:
             details += _explanation(row)
         return details
+
+
+def changes_in_words(changes: Iterable[Iterable[str]]) -> str:
+    return "; ".join(f"{old} → {new}" if old and new else f"+ {new}" if new else f"− {old}" for old, new in changes)
 
 
 def _explanation(row: Row) -> Iterator[str]:

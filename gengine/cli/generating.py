@@ -1,8 +1,10 @@
 """`gengine generate`."""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -10,17 +12,19 @@ from typing import Any
 
 from gengine.cli.flags import spec_keys
 from gengine.cli.formats import Output, Row
-from gengine.cli.terminal import note
+from gengine.cli.terminal import note, progress_bars
 from gengine.errors import GengineError, InputError, SpecError
 from gengine.generation import api
+from gengine.generation.chat.connection import model_for
+from gengine.generation.functions import Functions
 from gengine.generation.results import Line
 from gengine.generation.spec import Spec, load_spec
 from gengine.generation.spec.loading import relative_to
 from gengine.runtime.files import name_of, read_lines
 from gengine.runtime.parallel import chunked, parallel_map
+from gengine.runtime.progress import silent
 
 _COLUMNS = ("id", "rank", "text", "score", "scores")
-_FIELDS = ("text", "score", "scores", "raw", "pattern", "source", "provenance")
 # Up to this many lines are ranked as a whole; more are streamed, each page in its own order.
 _RANKED_AS_A_WHOLE = 500
 _SPECS_PER_TASK = 8
@@ -28,35 +32,41 @@ _SPECS_PER_TASK = 8
 
 def generate(arguments: Namespace) -> int:
     keys = spec_keys(arguments)
+    chat = os.environ.get("GENGINE_CHAT") if arguments.chat is None else arguments.chat
+    chat = None if not chat or chat.lower() == "none" else chat
     if arguments.batch:
-        return _batch(arguments, keys)
+        return _batch(arguments, keys, chat)
     spec = load_spec(arguments.spec, **keys)
     output = Output(arguments.format, _COLUMNS, arguments.explain)
-    author = api.author_for(spec)
-    for message in author.notes:
-        note(message)
-    written = 0
-    for page in author.pages() if spec.count > _RANKED_AS_A_WHOLE else [api.ranked(author)]:
+    written = noted = 0
+    with progress_bars() if chat else nullcontext(silent) as progress:
+        author = api.author_for(spec, Functions(), chat, progress)
+        pages = author.pages() if spec.count > _RANKED_AS_A_WHOLE and not chat else [api.ranked(spec, author)]
+    for page in pages:
+        for message in author.notes[noted:]:
+            note(message)
         output.write(_rows(spec.id, page, written + 1))
-        written += len(page)
+        written, noted = written + len(page), len(author.notes)
     if author.shortfall:
         note(author.shortfall)
     return 0
 
 
 def _rows(spec_id: object, lines: Iterable[Line], first_rank: int = 1) -> list[Row]:
-    ranked = enumerate(lines, first_rank)
-    return [{"id": spec_id, "rank": rank} | {key: getattr(line, key) for key in _FIELDS} for rank, line in ranked]
+    rows = ({"id": spec_id, "rank": rank} | line.to_dict() for rank, line in enumerate(lines, first_rank))
+    return [{key: value for key, value in row.items() if key != "violations"} for row in rows]
 
 
-def _batch(arguments: Namespace, keys: dict[str, Any]) -> int:
+def _batch(arguments: Namespace, keys: dict[str, Any], chat: str | None) -> int:
     """A line's keys replace the spec file's, and flags replace both."""
     defaults = load_spec(arguments.spec.absolute()).given() if arguments.spec else {}
     keys = relative_to(keys, Path.cwd())
     load_spec(defaults, **keys)
     output = Output(arguments.format, (*_COLUMNS, "error", "code"), arguments.explain, in_a_pipe="jsonl")
     numbered = ((number, line) for number, line in enumerate(read_lines(arguments.batch), 1) if line.strip())
-    run = partial(_run_specs, arguments.batch, arguments.batch.absolute().parent, defaults, keys)
+    run = partial(_run_specs, arguments.batch, arguments.batch.absolute().parent, defaults, keys, chat)
+    if chat:
+        note(f"sending each brief to {model_for(chat).place}")
     statuses = set()
     for rows, messages, status in chain.from_iterable(
         parallel_map(run, chunked(numbered, _SPECS_PER_TASK), arguments.jobs)
@@ -71,7 +81,12 @@ def _batch(arguments: Namespace, keys: dict[str, Any]) -> int:
 
 
 def _run_specs(
-    path: Path, folder: Path, defaults: dict[str, Any], keys: dict[str, Any], lines: list[tuple[int, str]]
+    path: Path,
+    folder: Path,
+    defaults: dict[str, Any],
+    keys: dict[str, Any],
+    chat: str | None,
+    lines: list[tuple[int, str]],
 ) -> list[tuple[list[Row], list[str], int]]:
     """For each spec: its rows, its notes and its exit status."""
     outcomes = []
@@ -81,7 +96,7 @@ def _run_specs(
             given = relative_to(_json_object(line), folder)
             spec_id = given["id"] if isinstance(given.get("id"), str | int) else number
             spec: Spec = load_spec(load_spec(defaults, **given), **keys)
-            results = api.generate(spec)
+            results = api.generate(spec, chat=chat)
             messages = [f"{place}: {message}" for message in (*results.notes, results.shortfall) if message]
             outcomes.append((_rows(spec_id if spec.id is None else spec.id, results), messages, 0))
         except GengineError as error:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from gengine.cli.arguments import build_parser
+from gengine.cli.arguments import parse_arguments
 from gengine.cli.terminal import note
 from gengine.errors import GengineError
 
@@ -26,7 +26,7 @@ def program() -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    arguments = build_parser().parse_args(argv)
+    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     module, _, function = arguments.run.partition(":")
     try:
         status: int = getattr(import_module(f"gengine.cli.{module}"), function)(arguments)

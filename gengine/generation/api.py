@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, Protocol
 
-from gengine.generation.battery import Functions
+from gengine.generation.chat.connection import Chat
+from gengine.generation.chat.session import ChatWriter
+from gengine.generation.functions import Functions, Scorers, with_functions
 from gengine.generation.poems import PoemWriter
 from gengine.generation.results import Line, Results
-from gengine.generation.spec import Spec, SpecLike, load_spec
+from gengine.generation.spec import Spec, SpecLike
 from gengine.generation.writer import Writer
+from gengine.runtime.progress import Progress, silent
 
 
 class Author(Protocol):
@@ -19,24 +22,32 @@ class Author(Protocol):
     def pages(self) -> Iterator[list[Line]]: ...
 
 
-def author_for(spec: Spec, scorers: Functions | None = None) -> Author:
-    return PoemWriter(spec, scorers or {}) if spec.lines else Writer(spec, scorers or {})
+def author_for(spec: Spec, functions: Functions, chat: Chat | None = None, progress: Progress = silent) -> Author:
+    def offline(spec: Spec) -> Author:
+        return PoemWriter(spec, functions) if spec.lines else Writer(spec, functions)
+
+    return offline(spec) if chat is None else ChatWriter(spec, functions, chat, offline, progress)
 
 
-def ranked(author: Author) -> Results:
+def ranked(spec: Spec, author: Author) -> Results:
     lines = sorted(chain.from_iterable(author.pages()), key=lambda line: -line.score)
-    return Results(lines, author.shortfall, author.notes, author.weights)
+    return Results(lines, author.shortfall, author.notes, author.weights, spec.seed, getattr(author, "usage", None))
 
 
-def generate(spec: SpecLike = None, *, scorers: Functions | None = None, **keys: Any) -> Results:
+def generate(spec: SpecLike = None, *, scorers: Scorers = None, chat: Chat | None = None, **keys: Any) -> Results:
     """Ranked lines that meet every hard constraint of a spec: a path, a mapping, a `Spec`, or keywords alone.
 
     Keywords replace the spec's own keys. `scorers` adds functions of a line; higher is better, and each weighs 1
-    unless `weights` says otherwise. Raises `SpecError`, `Unsatisfiable` or `NotFound` rather than return nothing.
+    unless `weights` says otherwise. `constraints` adds functions that a line must pass. `chat` is the name of a model
+    on an OpenAI-compatible server, or a function from messages to a reply, and is asked for drafts.
+    Raises `SpecError`, `Unsatisfiable`, `NotFound` or `ChatError` rather than return nothing.
     """
-    return ranked(author_for(load_spec(spec, **keys), scorers))
+    loaded, functions = with_functions(spec, scorers, keys)
+    return ranked(loaded, author_for(loaded, functions, chat))
 
 
-def iter_generate(spec: SpecLike = None, *, scorers: Functions | None = None, **keys: Any) -> Iterator[Line]:
+def iter_generate(
+    spec: SpecLike = None, *, scorers: Scorers = None, chat: Chat | None = None, **keys: Any
+) -> Iterator[Line]:
     """The lines of `generate` as they are found, in pages of fifty, each page best first."""
-    return chain.from_iterable(author_for(load_spec(spec, **keys), scorers).pages())
+    return chain.from_iterable(author_for(*with_functions(spec, scorers, keys), chat).pages())

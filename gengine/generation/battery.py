@@ -8,29 +8,28 @@ import numpy as np
 
 from gengine.errors import likely_mend
 from gengine.generation.brief import Brief, Printer
+from gengine.generation.functions import installed
 from gengine.generation.grammar.parsing import LineParser
 from gengine.lm.hypotheses.lines import Lines
 from gengine.runtime.arrays import Bools, Floats, Ints
 from gengine.scorers.generation.base import Echo, LineScorer
 from gengine.scorers.generation.text_function import TextFunction, TextScorer
-from gengine.scorers.registry import HEURISTICS, RETIRED, SCORERS, choose_weights, installed_scorers
+from gengine.scorers.registry import HEURISTICS, RETIRED, SCORERS, choose_weights
 from gengine.search import Battery
 from gengine.settings.values import BadValue
-
-Functions = Mapping[str, TextScorer]
 
 
 class LineBattery(Battery[Any]):
     """Its final stage reads a line back from the printed text, so a text scores the same whichever source wrote it."""
 
-    def __init__(self, brief: Brief, printer: Printer, functions: Functions) -> None:
-        weights = choose_weights(brief.goals, dict.fromkeys(_checked(functions), 1.0) | dict(brief.spec.weights))
+    def __init__(self, brief: Brief, printer: Printer, functions: Mapping[str, TextScorer]) -> None:
+        weights = choose_weights(brief.goals, dict.fromkeys(functions, 1.0) | dict(brief.spec.weights))
         self.line_scorers = dict(_scorers(brief, printer, functions, weights))
         self.parser = LineParser(brief.lexicon, brief.goals.required)
         self.notes = [
             f"weights: {name} is no longer a scorer, so its weight is ignored; see {RETIRED[name]}"
             for name in brief.spec.weights
-            if name in RETIRED and name not in functions and name not in installed_scorers()
+            if name in RETIRED and name not in functions and name not in installed("scorers")
         ]
         self._goals = brief.goals
         super().__init__(self.line_scorers, weights, lambda lines: self.parser.parse(printer.texts(lines)))
@@ -75,18 +74,8 @@ class LineBattery(Battery[Any]):
         return [(scorer.echo, weight) for scorer, weight in self.weighted if scorer.echo]
 
 
-def _checked(functions: Functions) -> Functions:
-    if not isinstance(functions, Mapping):
-        raise BadValue("expected a mapping of names to functions", "scorers")
-    for name, function in functions.items():
-        if name in SCORERS or name in HEURISTICS or not callable(function):
-            problem = f"{name} must be a function of the line, under a name that no built-in scorer has"
-            raise BadValue(problem, "scorers")
-    return functions
-
-
 def _scorers(
-    brief: Brief, printer: Printer, functions: Functions, weights: Mapping[str, float]
+    brief: Brief, printer: Printer, functions: Mapping[str, TextScorer], weights: Mapping[str, float]
 ) -> Iterator[tuple[str, LineScorer]]:
     for name, weight in weights.items():
         if name in SCORERS:
@@ -94,10 +83,10 @@ def _scorers(
                 yield name, SCORERS[name].kind(brief.goals)
         elif name in HEURISTICS:
             continue
-        elif name in functions or name in installed_scorers():
+        elif name in functions or name in installed("scorers"):
             if weight:
-                function = functions.get(name) or installed_scorers()[name]()
+                function = functions.get(name) or installed("scorers")[name]()
                 yield name, TextFunction(brief.goals, name, function, printer.texts)
         elif name not in RETIRED:
-            mend = likely_mend(name, [*SCORERS, *functions, *installed_scorers()])
+            mend = likely_mend(name, [*SCORERS, *functions, *installed("scorers")])
             raise brief.spec.locate(BadValue(f"unknown scorer; {mend}", "weights", name))

@@ -6,11 +6,14 @@ from functools import cached_property
 from statistics import mode
 
 from gengine.errors import NotFound, Unsatisfiable
-from gengine.generation.battery import Functions
 from gengine.generation.brief.brief import speller_for
 from gengine.generation.constraints.assembly import Surroundings
+from gengine.generation.drafts.mending import Repair
+from gengine.generation.drafts.repairing import mend_poem
+from gengine.generation.drafts.source import notes_on
+from gengine.generation.functions import Functions
 from gengine.generation.results import Line
-from gengine.generation.scoring import score_poem
+from gengine.generation.scoring import score_texts
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Required, Rhyme
 from gengine.generation.spec.poems import line_spec, rhyme_partners
@@ -19,7 +22,8 @@ from gengine.generation.spec.wording import holds
 from gengine.generation.writer import PAGE, Writer
 from gengine.lm.english.printed import folded_words
 from gengine.lm.pack.lexicon import Speller
-from gengine.scorers.registry import PROVENANCE
+from gengine.scorers.generation.provenance import trust_in
+from gengine.scorers.registry import PROVENANCE, SCORERS
 
 _ATTEMPTS = 4
 _CHOICES_PER_LINE = 3
@@ -72,15 +76,16 @@ class PoemWriter:
         return homes
 
     def pages(self) -> Iterator[list[Line]]:
-        page: list[Line] = []
-        written = failures = 0
+        page = self._drafts()[: self._spec.count]
+        written, failures = len(page), 0
+        self._earlier += [line for poem in page for line in poem.text.splitlines()]
         while written < self._spec.count and failures < _ATTEMPTS + written:
             try:
                 page.append(self._poem(written + failures))
                 written += 1
             except NotFound as error:
                 failures, reason = failures + 1, error
-            if len(page) == PAGE:
+            if len(page) >= PAGE:
                 yield sorted(page, key=lambda poem: -poem.score)
                 page = []
         if not written:
@@ -88,6 +93,26 @@ class PoemWriter:
         yield sorted(page, key=lambda poem: -poem.score)
         if written < self._spec.count:
             self.shortfall = f"found {written} of {self._spec.count} poems: {reason}"
+
+    def _drafts(self) -> list[Line]:
+        """Poems go whole, so their drafts cannot be a source of lines."""
+        spec = self._spec
+        repairs: list[Repair] = []
+        poems: dict[str, Line] = {}
+        for draft in dict.fromkeys(spec.drafts):
+            if sum(repair.ok and not repair.changes for repair in repairs) < spec.count:
+                repairs.append(mend_poem(spec, draft, self._functions))
+        self.notes += notes_on([repair for repair in repairs if not repair.ok])
+        weight = spec.weights.get("draft", SCORERS["draft"].weight)
+        for repair in sorted((repair for repair in repairs if repair.ok), key=lambda repair: bool(repair.changes)):
+            (poem,), trust = (
+                score_texts(spec, [repair.text], self._functions),
+                trust_in(bool(repair.changes), repair.cost),
+            )
+            about = {"source": "repair" if repair.changes else "draft", "draft": repair.draft, "seed": spec.seed}
+            shares, raw = poem.scores | {"draft": weight * trust}, poem.raw | {"draft": trust}
+            poems.setdefault(poem.text, Line.summed(poem.text, shares, raw, changes=tuple(repair.changes), **about))
+        return sorted(poems.values(), key=lambda poem: -poem.score)
 
     def _poem(self, attempt: int) -> Line:
         texts, lines = dict(self._given), []
@@ -104,11 +129,11 @@ class PoemWriter:
             texts[at] = lines[-1].text
         self._earlier = [*self._earlier, *(line.text for line in lines)][-_REMEMBERED_LINES:]
         # Each line was steered by those before it, so the whole is scored afresh, as `score` would score it.
-        poem = score_poem(self._spec, "\n".join(texts[at] for at in sorted(texts)), self._functions)
+        poem = score_texts(self._spec, ["\n".join(texts[at] for at in sorted(texts))], self._functions)[0]
         made = Line.mean("", lines)
         shares = poem.scores | {name: share for name, share in made.scores.items() if name in PROVENANCE}
         raw = {name: (made.raw | poem.raw)[name] for name in shares}
-        return Line.summed(poem.text, shares, raw, source=mode(line.source for line in lines))
+        return Line.summed(poem.text, shares, raw, source=mode(line.source for line in lines), seed=self._spec.seed)
 
     def _line(self, spec: Spec, index: int, texts: dict[int, str], attempt: int) -> Line:
         partners = rhyme_partners(self._spec, index)

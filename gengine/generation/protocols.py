@@ -15,6 +15,8 @@ from gengine.search import Solutions
 @dataclass(frozen=True)
 class Round:
     page: int
+    notes: list[str]
+    """What the user should be told. A source may add to it."""
     reuse_penalty: Floats
     """For each word of the lexicon, what it costs to use it yet again."""
     finalists: Callable[[Lines, Floats, int], Ints]

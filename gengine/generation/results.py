@@ -1,16 +1,20 @@
 """What generation and scoring return."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from html import escape
 from statistics import fmean
 from typing import Any
 
+from gengine import __version__
 from gengine.runtime.arrays import Floats
 from gengine.scorers.registry import PROVENANCE
 from gengine.search.battery import Battery
 
+_ROWS_SHOWN = 100
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Line:
     text: str
     score: float
@@ -23,9 +27,16 @@ class Line:
     violations: tuple[str, ...] = ()
     """The hard constraints that the line breaks, each as `key: how`. Generated lines have none."""
     source: str | None = None
-    """Which search wrote it: `pattern`, `open` or `neural`. None for a line that was only scored."""
+    """Which search wrote it: `draft`, `repair`, `pattern`, `open` or `neural`. None for a line that was only scored."""
     provenance: float = 0
     """The part of `score` that rests on how the line was made. A line that was only scored has none."""
+    draft: str | None = None
+    """The draft that it is, or that it was mended from."""
+    changes: tuple[tuple[str, str], ...] = ()
+    """The old and the new words of each edit of that draft."""
+    seed: int | None = None
+    version: str = __version__
+    """With the spec and the seed, this is what it takes to get the line again."""
 
     @property
     def text_score(self) -> float:
@@ -50,8 +61,17 @@ class Line:
         provenance = sum(shares.get(name, 0.0) for name in PROVENANCE)
         return cls(text, sum(shares.values()), shares, raw, provenance=provenance, **more)
 
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for `json.dumps`."""
+        changes = [{"old": old, "new": new} for old, new in self.changes]
+        return asdict(self) | {"violations": list(self.violations), "changes": changes, "text_score": self.text_score}
+
     def __str__(self) -> str:
         return self.text
+
+    def __repr__(self) -> str:
+        breaks = f", violations={self.violations!r}" if self.violations else ""
+        return f"Line({self.text!r}, score={self.score:.2f}{breaks})"
 
 
 class Results(list[Line]):
@@ -63,6 +83,8 @@ class Results(list[Line]):
         shortfall: str | None = None,
         notes: Iterable[str] = (),
         weights: Mapping[str, float] | None = None,
+        seed: int = 0,
+        chat: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__(lines)
         self.shortfall = shortfall
@@ -71,3 +93,23 @@ class Results(list[Line]):
         """What the user should know, such as a guessed pronunciation."""
         self.weights = dict(weights or {})
         """Of the scorers that ranked the lines."""
+        self.seed, self.version = seed, __version__
+        self.chat = chat and dict(chat)
+        """What a chat model was asked for: its `rounds`, `prompt_tokens` and `completion_tokens`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for `json.dumps`."""
+        return {"lines": [line.to_dict() for line in self], **vars(self)}
+
+    def _repr_html_(self) -> str:
+        """A table, for a notebook."""
+        rows = "".join(
+            f"<tr><td>{rank}</td><td>{line.score:.2f}</td>"
+            f'<td style="text-align: left; white-space: pre-line">{escape(line.text)}</td><td>{line.source}</td></tr>'
+            for rank, line in enumerate(self[:_ROWS_SHOWN], 1)
+        )
+        more = [f"and {len(self) - _ROWS_SHOWN:,} more"] if len(self) > _ROWS_SHOWN else []
+        notes = "".join(f"<p>{escape(note)}</p>" for note in [*more, *self.notes, self.shortfall] if note)
+        # The classes keep a notebook from reading two prices as a formula.
+        table = f"<table><tr><th>#</th><th>score</th><th>line</th><th>source</th></tr>{rows}</table>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{notes}</div>'

@@ -39,6 +39,8 @@ class _Candidate:
     soundness: float
     families: set[tuple[str, int]]
     lemmas: list[int]
+    is_untouched: bool
+    """Someone's own line is delivered even if it is like another."""
     text: str = ""
 
 
@@ -83,11 +85,15 @@ class Selector:
 
     def offer(self, found: Solutions[Any], source: str) -> None:
         lines, brief = found.batch, self._brief
-        merits, soundness = found.scores + brief.jitter(lines.families[:, 0]), self._soundness(found.raw)
+        merits = found.scores + brief.jitter(lines.families[:, 0])
+        soundness = np.where(lines.trust, np.inf, self._soundness(found.raw))
+        untouched = np.broadcast_to(lines.trust, len(lines)) == 1
         lemmas = (brief.lexicon.lemma[lines.words] * brief.goals.free[lines.words]).tolist()
         for row, (merit, numbers) in enumerate(zip(merits.tolist(), lines.families.tolist(), strict=True)):
             families, used = {(source, number) for number in numbers}, list(filter(None, lemmas[row]))
-            candidate = _Candidate(lines, row, source, found.raw[row], merit, soundness[row], families, used)
+            candidate = _Candidate(
+                lines, row, source, found.raw[row], merit, soundness[row], families, used, untouched[row]
+            )
             heapq.heappush(self._pool, (-merit, next(self._order), candidate))
 
     def _soundness(self, raw: Floats) -> Floats:
@@ -110,12 +116,15 @@ class Selector:
                 waiting.append(entry)
             elif self._pool and -merit > self._pool[0][0] + 1e-6:
                 heapq.heappush(self._pool, (-merit, order, candidate))
-            elif self._passes(text := self._printer.line(candidate.lines, candidate.row)):
-                candidate = replace(candidate, text=text)
-                if relatives < self._per_family and not self._chosen.nearly_repeats(text):
-                    taken.append(self._accept(candidate))
+            else:
+                text = self._printer.line(candidate.lines, candidate.row)
+                is_new = relatives < self._per_family and not self._chosen.nearly_repeats(text)
+                if not (candidate.is_untouched or self._passes(text)):
+                    continue
+                if is_new or candidate.is_untouched:
+                    taken.append(self._accept(replace(candidate, text=text)))
                 elif len(self._passed_over) < 2 * _POOL:
-                    self._passed_over.append(candidate)
+                    self._passed_over.append(replace(candidate, text=text))
         self._pool = heapq.nsmallest(_POOL, self._pool + waiting)
         return taken
 
@@ -150,7 +159,8 @@ class Selector:
         self._taken += 1
         kept = candidate.lines.kept_of_pattern(candidate.row)
         pattern = self._printer.text(kept, candidate.lines.marks[candidate.row].tolist()) if kept else None
-        return Line.of(candidate.text, self._battery, candidate.raw, source=candidate.source, pattern=pattern)
+        about = {"source": candidate.source, "pattern": pattern, "seed": self._brief.spec.seed}
+        return Line.of(candidate.text, self._battery, candidate.raw, **about, **candidate.lines.details(candidate.row))
 
 
 @lru_cache(maxsize=8)

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from gengine.errors import InputError
-from gengine.generation.battery import Functions, LineBattery
+from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Printer, brief_for
+from gengine.generation.functions import Scorers, with_functions
 from gengine.generation.results import Line
-from gengine.generation.scoring import score
-from gengine.generation.spec import SpecLike, load_spec
+from gengine.generation.scoring import checked_texts, score_texts
+from gengine.generation.spec import SpecLike
 from gengine.settings.values import BadValue, at, number, pairs
 
 Rated = tuple[Mapping[str, float], float]
@@ -26,14 +27,14 @@ def tune(
     liked: Iterable[Line | str],
     disliked: Iterable[Line | str],
     *,
-    scorers: Functions | None = None,
+    scorers: Scorers = None,
     **keys: Any,
 ) -> dict[str, float]:
     """Weights for this spec under which the liked lines outrank the disliked. Pass them back as `weights`.
 
     Generated `Line`s tune every scorer. Plain texts have no provenance, so its scorers keep their weights.
     """
-    loaded = load_spec(spec, **keys)
+    loaded, functions = with_functions(spec, scorers, keys)
     sides = [list(liked), list(disliked)]
     if not all(sides) or sum(map(len, sides)) > MAX_RATED_LINES:
         raise InputError(
@@ -41,10 +42,12 @@ def tune(
         )
     rated: list[Rated] = []
     for side, rating in zip(sides, (1.0, 0.0), strict=True):
-        scored = score(loaded, [line for line in side if isinstance(line, str)], scorers=scorers)
+        scored = score_texts(
+            loaded, checked_texts([line for line in side if isinstance(line, str)], "score"), functions
+        )
         rated += [(line.raw, rating) for line in [*side, *scored] if isinstance(line, Line)]
     brief = brief_for(loaded)
-    return fit_weights([rated], LineBattery(brief, Printer.of(brief), scorers or {}).named_weights)
+    return fit_weights([rated], LineBattery(brief, Printer.of(brief), functions.scorers).named_weights)
 
 
 def saved_line(row: Mapping[str, Any]) -> Line | str:

@@ -7,9 +7,10 @@ from itertools import count
 import numpy as np
 
 from gengine.errors import NotFound
-from gengine.generation.battery import Functions, LineBattery
+from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Printer, brief_for
 from gengine.generation.constraints import ALONE, Surroundings, possible_blanks, rules_for
+from gengine.generation.functions import Functions
 from gengine.generation.protocols import Round, Source
 from gengine.generation.results import Line
 from gengine.generation.selection import Selector
@@ -18,9 +19,9 @@ from gengine.generation.spec import Spec
 from gengine.runtime.parallel import one_blas_thread
 
 PAGE = 50
-# For each round of a page, how sound a line must be to be taken then.
-_STANDARDS = {0: -1.2, 1: -1.9, 2: -2.3, 3: -np.inf, 4: -np.inf, 5: -np.inf}
-_RELAXED_STANDARDS = {2: -np.inf, 1: -np.inf}
+# For each round of a page, how sound a line must be to be taken then. Only a draft is sound beyond doubt.
+_STANDARDS = {0: np.inf, 1: np.inf, 2: -1.2, 3: -1.9, 4: -2.3, 5: -np.inf, 6: -np.inf, 7: -np.inf}
+_RELAXED_STANDARDS = {4: -np.inf, 3: -np.inf}
 _MENDS = {
     "include": "require fewer words, or allow longer lines",
     "unlike": "shorten that list",
@@ -38,8 +39,8 @@ class Writer:
         """Raises `Unsatisfiable` if the spec provably cannot be met."""
         brief = brief_for(spec)
         printer = Printer.of(brief)
-        battery = LineBattery(brief, printer, functions)
-        rules = rules_for(brief, printer, surroundings)
+        battery = LineBattery(brief, printer, functions.scorers)
+        rules = rules_for(brief, printer, functions, surroundings)
         blanks = possible_blanks(brief, rules)
         sources = (source(brief, rules, printer, battery, blanks) for source in SOURCES)
         self._sources = [source for source in sources if source.turns]
@@ -80,10 +81,11 @@ class Writer:
         for turn, standard in (_RELAXED_STANDARDS if relaxed else _STANDARDS).items():
             if len(page) == size:
                 break
-            this_round = Round(number, self._selector.reuse_penalty(), self._selector.finalists)
-            for source in self._sources:
-                if turn in source.turns:
-                    self._search(source, this_round)
+            if not (due := [source for source in self._sources if turn in source.turns]):
+                continue
+            this_round = Round(number, self.notes, self._selector.reuse_penalty(), self._selector.finalists)
+            for source in due:
+                self._search(source, this_round)
             # With a slow scorer, another round in the hope of sounder lines would take seconds.
             page += self._selector.take(size - len(page), -np.inf if self._is_slow else standard)
             if relaxed:

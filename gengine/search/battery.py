@@ -61,8 +61,9 @@ class Battery(Generic[B]):
         """The cheap and the costly stage, from scratch."""
         shape = (len(batch), len(self.names))
         tally = Tally(np.zeros(shape), np.zeros(shape, dtype=np.int64))
-        for column, scorer in self._stages[Stage.CHEAP] + self._stages[Stage.COSTLY]:
-            tally.raw[:, column], tally.memory[:, column] = scorer.start(batch)
+        if len(batch):
+            for column, scorer in self._stages[Stage.CHEAP] + self._stages[Stage.COSTLY]:
+                tally.raw[:, column], tally.memory[:, column] = scorer.start(batch)
         return tally
 
     def update(self, batch: B, tally: Tally, stage: Stage) -> None:

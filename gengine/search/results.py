@@ -89,6 +89,12 @@ class Solutions(Generic[B]):
         shares = raw[order] * battery.weights
         return cls(batch.take(order), scores[order], battery.names, raw[order], shares, removed, nodes[order], pointers)
 
+    @classmethod
+    def whole(cls, batch: B, battery: Battery[B]) -> "Solutions[B]":
+        """Solutions that need no search."""
+        rows = Hypotheses(batch, battery.start(batch), np.full(len(batch), -1))
+        return cls.of([rows], battery, BackPointers(), Counter())
+
     def __len__(self) -> int:
         return len(self.scores)
 

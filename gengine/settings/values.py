@@ -136,6 +136,10 @@ class Size:
     min: int = 0
     max: int = UNBOUNDED
 
+    def miss(self, values: Any) -> Any:
+        """How far each value lies outside the range. It takes a number or an array."""
+        return (self.min - values) * (values < self.min) + (values - self.max) * (values > self.max)
+
     def __contains__(self, value: int) -> bool:
         return self.min <= value <= self.max
 

@@ -46,8 +46,8 @@ def create_app(pack: Path | None = None) -> Starlette:
     api, workers = Api(pack), CapacityLimiter(_AT_ONCE)
 
     async def call(request: Request) -> Response:
-        if (name := request.path_params["name"]) not in api.handlers:
-            return _refusal(404, f"there is no such call; choose from {', '.join(api.handlers)}")
+        if (name := request.path_params["name"]) not in api.calls:
+            return _refusal(404, f"there is no such call; choose from {', '.join(api.calls)}")
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
             return _refusal(415, "send JSON, as application/json")
         body = bytearray()
@@ -69,6 +69,7 @@ def create_app(pack: Path | None = None) -> Starlette:
 
     routes = [
         Route("/api/options", lambda _: _json(api.options())),
+        Route("/api/schemas", lambda _: _json(api.schemas())),
         Route("/api/{name}", call, methods=["POST"]),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from gengine.generation.spec.model import ALIASES, KEYS
+from gengine.generation.spec.schema import LOCAL_KEYS
 from gengine.settings.values import BadValue, at, record, whole
 
 MAX_BODY_BYTES = 1_000_000
 MAX_LINES, MAX_POEM_LINES, MAX_RATED, MAX_SENTENCES, MAX_SUMMARY_WORDS = 30, 24, 300, 200, 1_000
-_SPEC_KEYS = """version id style include exclude words characters syllables word_length meter rhyme initials
-    avoid_letters positions template vocabulary pronounce placeholders unlike case end topic emotion color sounds
-    weights count seed lines rhyme_scheme text""".split()
-_SERVER_KEYS = ("pack", "kenlm", "neural", "search")
+MAX_DRAFTS = 100
 
 
 def safe_spec(value: object) -> dict[str, Any]:
@@ -19,7 +18,7 @@ def safe_spec(value: object) -> dict[str, Any]:
         lines = spec.get("lines") or len(str(spec.get("rhyme_scheme") or "")) or 0
         size = len(lines) if isinstance(lines, list) else whole(lines, 0, MAX_POEM_LINES)
         if size > MAX_POEM_LINES:
-            raise BadValue(f"the page writes poems of up to {MAX_POEM_LINES} lines")
+            raise BadValue(f"a request may ask for poems of up to {MAX_POEM_LINES} lines")
         if isinstance(lines, list):
             spec["lines"] = [_line_keys(line or {}) for line in lines]
     most = MAX_POEM_LINES // size if size else MAX_LINES
@@ -31,11 +30,14 @@ def safe_spec(value: object) -> dict[str, Any]:
 def _line_keys(value: object) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         raise BadValue("expected an object of spec keys", "spec")
-    keys = record(value, [*_SPEC_KEYS, *_SERVER_KEYS], {"colour": "color", "metre": "meter"})
-    for key in (key for key in _SERVER_KEYS if key in keys):
+    keys = record(value, [*KEYS, "text"], ALIASES)
+    for key in (key for key in LOCAL_KEYS if key in keys):
         raise BadValue("a request may not set this", key)
-    if not isinstance(keys.get("unlike", []), list):
-        raise BadValue("a request gives the lines themselves, as a list", "unlike")
+    for key in ("unlike", "drafts"):
+        if not isinstance(keys.get(key, []), list):
+            raise BadValue("a request gives the lines themselves, as a list", key)
+    if sum(len(str(draft).splitlines()) for draft in keys.get("drafts", [])) > MAX_DRAFTS:
+        raise BadValue(f"a request may have {MAX_DRAFTS} lines of drafts", "drafts")
     vocabulary = keys.get("vocabulary", [])
     if not isinstance(vocabulary, list | int) and not (isinstance(vocabulary, dict) and list(vocabulary) == ["top"]):
         raise BadValue("a request gives a list of words, or {top: N}", "vocabulary")

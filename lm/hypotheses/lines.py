@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -66,6 +66,19 @@ class Lines(Batch):
         return 0
 
     @property
+    def trust(self) -> Array | float:
+        """From 0 to 1: how far a line is someone else's, and so needs no vouching for."""
+        return 0
+
+    def printed(self, row: int) -> str | None:
+        """A line's text, if it has one that is not the printer's."""
+        return None
+
+    def details(self, row: int) -> dict[str, Any]:
+        """What else the result should say of a line."""
+        return {}
+
+    @property
     def usage(self) -> Array:
         """How each word is used, as one of `USAGES`; 0 if that is unknown."""
         return np.zeros_like(self.words)
@@ -112,3 +125,6 @@ class ReadLines(ParsedLines):
     texts: Array
     fits: Floats
     """log10 of how much likelier the grammar finds each word's kind here than anywhere."""
+
+    def printed(self, row: int) -> str:
+        return str(self.texts[row])

@@ -102,6 +102,10 @@ class Speller:
         given = self.pronounce.get(fold(word), self.pronounce.get(fold(said)))
         return [given] if given else list(dict.fromkeys(english_pronouncer().pronounce(said)))
 
+    def first_sound(self, text: str) -> Array:
+        known = self.pack.commonest.get(fold(text))
+        return self.pack.traits["first_sound"][known] if known else np.array(self.traits(text).first_sound)
+
     def is_guessed(self, text: str) -> bool:
         word = core(text)
         listed = english_pronouncer().listed(self._samples.get(fold(word), word))

@@ -39,6 +39,7 @@ class Goals:
     sounds: tuple[str, ...]
     beats: int | None
     """A bit for each syllable that the meter stresses."""
+    has_drafts: bool
     neural: str | None
     instruction: str
     """The brief in words, for a neural model."""
@@ -47,6 +48,7 @@ class Goals:
     def asked(self) -> set[str]:
         """The scorers that the spec's keys turn on."""
         keys = {"emotion": self.emotion, "color": self.color, "stress": self.beats, "neural": self.neural}
+        keys["draft"] = self.has_drafts or None
         return {name for name, value in keys.items() if value is not None} | set(self.sounds)
 
     @cached_property

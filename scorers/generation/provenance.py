@@ -29,6 +29,17 @@ class Shape(_FromTheSearch):
         return np.zeros(len(batch)) - batch.doubt
 
 
+def trust_in(edited: bool, cost: float) -> float:
+    return max(0.6 - 0.12 * cost, 0.2) if edited else 1
+
+
+class Draft(_FromTheSearch):
+    """0 to 1: full for a draft as it was written, about half for a mended one, and 0 for a line of our own."""
+
+    def score(self, batch: Lines) -> Floats:
+        return np.zeros(len(batch)) + batch.trust
+
+
 class Coherence(_FromTheSearch):
     """At most about 0: what the recurrent model thought of open text as it was written. The search supplies it."""
 

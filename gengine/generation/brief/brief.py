@@ -12,11 +12,12 @@ from gengine.generation.brief.requirements import Requirement, RequirementReader
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import beats_of
 from gengine.lm.english.grammar import MARKS, NAME
-from gengine.lm.english.printed import core, folded_words, parts
+from gengine.lm.english.printed import core, fold, folded_words, parts
 from gengine.lm.models.ngram import users_kenlm
 from gengine.lm.pack.lexicon import Lexicon, Reading, Speller
 from gengine.lm.pack.pack import load_pack
 from gengine.lm.pack.tables import NAME_LEXEME
+from gengine.lm.syntax.word_trees import words_and_marks
 from gengine.runtime.arrays import Floats, Ints, noise
 from gengine.scorers.generation.goals import Goals
 from gengine.settings.values import BadValue
@@ -34,6 +35,20 @@ class Brief:
     """The word that best names the topic, which a line may take in as if it were required."""
     goals: Goals
     notes: list[str]
+    pronunciations: dict[str, range]
+    """For each word of the drafts, its number in the lexicon under each way to say it."""
+
+    def numbers_of(self, word: str) -> Sequence[int]:
+        """A word of the drafts, of the spec, or of the pack; empty for any other."""
+        lexicon, spelling = self.lexicon, fold(word)
+        if found := self.pronunciations.get(word) or self._by_spelling.get(spelling):
+            return found
+        return [lexicon.pack.commonest[spelling]] if spelling in lexicon.pack.commonest else []
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Sequence[int]]:
+        required = {fold(core(self.lexicon.text(word))): words.tolist() for word, words in self.readings.items()}
+        return required | {fold(word): numbers for word, numbers in self.pronunciations.items()}
 
     @cached_property
     def readings(self) -> dict[int, Ints]:
@@ -54,8 +69,8 @@ def speller_for(spec: Spec) -> Speller:
     return Speller(load_pack(spec.pack), spec.pronounce, spec.placeholders)
 
 
-def brief_for(spec: Spec, more_words: Sequence[Reading] = ()) -> Brief:
-    """`more_words` are those of lines to be scored. They take the last numbers of the lexicon."""
+def brief_for(spec: Spec, texts: Sequence[str] = ()) -> Brief:
+    """The words of `texts` and of the drafts join the lexicon, so that those lines can be checked."""
     if spec.template and spec.template.pieces[-1].mark and spec.end == "auto":
         spec = replace(spec, end=MARKS[spec.template.pieces[-1].mark].strip())
     speller = speller_for(spec)
@@ -63,7 +78,12 @@ def brief_for(spec: Spec, more_words: Sequence[Reading] = ()) -> Brief:
     style = spec.style or pack.default_style
     if style not in pack.styles:
         raise spec.locate(BadValue(f"{style!r} is not in the pack; {likely_mend(style, pack.styles)}", "style"))
-    lexicon = Lexicon(speller, [*reader.typed, *more_words])
+    typed, pronunciations = list(reader.typed), {}
+    for word in dict.fromkeys(word for text in (*texts, *spec.drafts) for word in words_and_marks(text)[0]):
+        (usual, *others), first = speller.readings(word), len(pack.text) + len(typed)
+        pronunciations[word] = range(first, first + len(speller.pronunciations(word)))
+        typed += [usual._replace(variant=variant) for variant in range(len(pronunciations[word]))] + others
+    lexicon = Lexicon(speller, typed)
     required, inside_a_phrase = np.zeros(len(lexicon), dtype=np.int64), np.zeros(len(lexicon), dtype=bool)
     for bit, requirement in enumerate(reader.requirements):
         required[requirement.words] |= 1 << bit
@@ -81,13 +101,14 @@ def brief_for(spec: Spec, more_words: Sequence[Reading] = ()) -> Brief:
         color=spec.color,
         sounds=spec.sounds,
         beats=beats_of(spec.meter) if spec.meter else None,
+        has_drafts=bool(spec.drafts),
         neural=spec.neural,
         instruction=instruction(spec, style),
     )
     notes = list(_guesses(spec, speller, reader.typed))
     unknown = (entry for entry, lexemes in topics.items() if not lexemes)
     notes += [f"the pack does not know the topic {entry!r}; add a commoner word for it" for entry in unknown]
-    return Brief(spec, lexicon, reader.requirements, reader.topic_word, goals, notes)
+    return Brief(spec, lexicon, reader.requirements, reader.topic_word, goals, notes, pronunciations)
 
 
 def _guesses(spec: Spec, speller: Speller, typed: Sequence[Reading]) -> Iterator[str]:

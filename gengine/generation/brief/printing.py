@@ -15,7 +15,7 @@ from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.tables import GAP
 from gengine.runtime.arrays import Bools, Ints
 
-_SMALL_WORDS = frozenset("a an the and but or nor as at by for in of on to".split())
+SMALL_WORDS = frozenset("a an the and but or nor as at by for in of on to".split())
 _PAUSES = (",", ";", ":")
 
 
@@ -85,33 +85,35 @@ class Printer:
         return [self.line(lines, row) for row in range(len(lines))]
 
     def line(self, lines: Lines, row: int) -> str:
-        return self.text(lines.words[row, : lines.length[row]].tolist(), lines.marks[row].tolist())
+        return lines.printed(row) or self.text(
+            lines.words[row, : lines.length[row]].tolist(), lines.marks[row].tolist()
+        )
 
     def text(self, words: list[int], marks: list[int]) -> str:
         printed = []
         opens = True
         for at, (word, mark) in enumerate(zip(words, marks, strict=False), 1):
             text = "_" if word == GAP else self.lexicon.text(word)
-            text = text if word in self.verbatim else self._cased(text, opens, at == len(words))
+            text = text if word in self.verbatim else self.cased(text, opens, at == len(words))
             after = self.ending if at == len(words) and self.ending is not None else MARKS[mark]
             printed.append(text + _mark_after(text, after))
             opens = bool(ENDS_SENTENCE[mark])
         return " ".join(printed)
 
-    def _cased(self, text: str, opens: bool, closes: bool) -> str:
+    def cased(self, text: str, opens: bool, closes: bool) -> str:
         if "{" in text and PLACEHOLDER.search(text):
             return text
         if self.case in ("lower", "upper"):
             cased = text.lower() if self.case == "lower" else text.upper()
-        elif self.case == "title" and (opens or closes or text not in _SMALL_WORDS):
-            cased = "-".join(map(_capitalized, text.split("-")))
+        elif self.case == "title" and (opens or closes or text not in SMALL_WORDS):
+            cased = "-".join(map(capitalized, text.split("-")))
         else:
-            cased = _capitalized(text) if opens else text
+            cased = capitalized(text) if opens else text
         # Characters are counted before casing, which turns ß into SS.
         return cased if len(cased) == len(text) else text
 
 
-def _capitalized(text: str) -> str:
+def capitalized(text: str) -> str:
     return re.sub(r"\w", lambda first: first.group().upper(), text, count=1)
 
 

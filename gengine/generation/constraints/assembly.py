@@ -7,10 +7,12 @@ import numpy as np
 
 from gengine.generation.brief import Brief
 from gengine.generation.brief.printing import Printer
+from gengine.generation.constraints.base import TextRule
 from gengine.generation.constraints.rules import Rules
 from gengine.generation.constraints.sequences import Meter, TemplateRule
 from gengine.generation.constraints.sizes import Characters, Room, Total, WordCount
 from gengine.generation.constraints.words import Articles, WordRule
+from gengine.generation.functions import Functions
 from gengine.generation.spec.keys import Rhyme, Vocabulary
 from gengine.generation.spec.wording import Exclusion
 from gengine.lm.english.phonetics import HETERONYMS
@@ -38,8 +40,8 @@ class Surroundings:
 ALONE = Surroundings()
 
 
-def rules_for(brief: Brief, printer: Printer, surroundings: Surroundings = ALONE) -> Rules:
-    return _Assembly(brief, surroundings).rules(printer)
+def rules_for(brief: Brief, printer: Printer, functions: Functions, surroundings: Surroundings = ALONE) -> Rules:
+    return _Assembly(brief, surroundings).rules(printer, functions)
 
 
 class _Assembly:
@@ -47,13 +49,13 @@ class _Assembly:
         self._spec, self._lexicon, self._requirements = brief.spec, brief.lexicon, brief.requirements
         self._required_words, self._surroundings = np.flatnonzero(brief.goals.required), surroundings
         self._exclusion = Exclusion(brief.spec.exclude)
-        self._anywhere = [WordRule(name, allowed) for name, allowed in self._word_masks()]
+        self._anywhere = list(self._word_rules())
         self._allowed = _all_of(np.ones(len(brief.lexicon), dtype=bool), self._anywhere)
         self._usable = self._allowed & np.append(
             brief.lexicon.pack.proposable, np.zeros(len(brief.lexicon.typed), bool)
         )
 
-    def rules(self, printer: Printer) -> Rules:
+    def rules(self, printer: Printer, functions: Functions) -> Rules:
         spec, lexicon, at_position = self._spec, self._lexicon, list(self._position_rules())
         meter = None
         if spec.meter:
@@ -68,6 +70,7 @@ class _Assembly:
             template=TemplateRule(spec.template, lexicon) if spec.template else None,
             room=Room([min(map(len, requirement.options)) for requirement in self._requirements]),
             articles=Articles(lexicon, printer.takes_an, self._settled_words()),
+            custom=[TextRule(name, function, printer) for name, function in functions.constraints_of(spec).items()],
             exclusion=self._exclusion,
             allowed=self._allowed,
             usable=self._usable,
@@ -96,7 +99,7 @@ class _Assembly:
             for word in words
         ]
 
-    def _word_masks(self) -> Iterator[tuple[str, Bools]]:
+    def _word_rules(self) -> Iterator[WordRule]:
         spec, lexicon = self._spec, self._lexicon
         if spec.exclude:
             allowed = np.ones(len(lexicon), dtype=bool)
@@ -104,9 +107,10 @@ class _Assembly:
             typed = range(lexicon.first_typed, len(lexicon))
             allowed[[word for word in typed if self._exclusion.found_in(lexicon.text(word))]] = False
             allowed[[word for text in self._exclusion.words for word in lexicon.pack.compounds.get(text, ())]] = False
-            yield "exclude", allowed
+            yield WordRule("exclude", "must not appear", allowed)
         if spec.avoid_letters:
-            yield "avoid_letters", lexicon.trait("letter_set") & letter_set(spec.avoid_letters) == 0
+            allowed = lexicon.trait("letter_set") & letter_set(spec.avoid_letters) == 0
+            yield WordRule("avoid_letters", f"must have no {' or '.join(spec.avoid_letters)}", allowed)
         if spec.word_length:
             # By letters, and also by all the characters of a word that the engine chooses: `don't` may be 4 or 5.
             longest = lexicon.trait("characters").copy()
@@ -114,17 +118,19 @@ class _Assembly:
             allowed = lexicon.trait("letters") >= min(spec.word_length.min, 255)
             allowed &= longest <= min(spec.word_length.max, 255)
             allowed[[A_NAME, A_NAMES]] = True
-            yield "word_length", allowed
+            yield WordRule("word_length", f"must have {spec.word_length} letters", allowed)
         if spec.vocabulary:
-            yield "vocabulary", self._vocabulary(spec.vocabulary)
+            yield WordRule("vocabulary", "must be in that vocabulary", self._vocabulary(spec.vocabulary))
         if spec.syllables or spec.meter:
-            yield "syllables" if spec.syllables else "meter", self._surely_pronounced()
+            yield WordRule(
+                "syllables" if spec.syllables else "meter", "must have a known sound", self._surely_pronounced()
+            )
         if self._surroundings.spent:
             lemma = lexicon.lemma
             spent = lemma[[word for text in self._surroundings.spent for word in lexicon.pack.find(text)]]
             fresh = ~(np.isin(lemma, spent) & lexicon.content) | (lemma == 0)
             fresh[self._required_words] = True
-            yield "lines", fresh
+            yield WordRule("lines", "must not come twice", fresh)
 
     def _surely_pronounced(self) -> Bools:
         """A promise about sound cannot rest on a guess, except for the words that the user typed."""
@@ -149,18 +155,19 @@ class _Assembly:
     def _position_rules(self) -> Iterator[WordRule]:
         spec, lexicon = self._spec, self._lexicon
         for position, letter in enumerate(spec.initials or "", 1):
-            yield WordRule("initials", lexicon.trait("initial") == letter_set(letter).bit_length(), position)
+            allowed = lexicon.trait("initial") == letter_set(letter).bit_length()
+            yield WordRule("initials", f"must start with {letter.upper()}", allowed, position)
         for position, word in spec.positions.items():
-            yield WordRule("positions", lexicon.trait("spelling") == spelling_of(word), position)
+            yield WordRule("positions", f"must be {word}", lexicon.trait("spelling") == spelling_of(word), position)
         if spec.rhyme:
-            yield WordRule("rhyme", self._rhymes(spec.rhyme), -1)
+            yield WordRule("rhyme", f"must rhyme with {spec.rhyme.word}", self._rhymes(spec.rhyme), -1)
         for rhyme in self._surroundings.rhymes:
-            yield WordRule("rhyme_scheme", self._rhymes(rhyme), -1)
+            yield WordRule("rhyme_scheme", f"must rhyme with {rhyme.word}", self._rhymes(rhyme), -1)
         if self._surroundings.needs_rhymes:
             allowed = self._rich_in_rhymes()
             if any(requirement.position for requirement in self._requirements):
                 allowed[lexicon.first_typed :] = True
-            yield WordRule("rhyme_scheme", allowed, -1)
+            yield WordRule("rhyme_scheme", "must have many rhymes", allowed, -1)
 
     def _rich_in_rhymes(self) -> Bools:
         """Words whose rhyme is shared by many common words that start it differently."""

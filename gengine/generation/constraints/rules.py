@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gengine.generation.constraints.base import Rule
+from gengine.generation.constraints.base import Rule, TextRule
 from gengine.generation.constraints.sequences import Meter, TemplateRule
 from gengine.generation.constraints.sizes import Room, Total, WordCount
 from gengine.generation.constraints.words import Articles, WordRule
@@ -22,6 +22,7 @@ class Rules:
     template: TemplateRule | None
     room: Room
     articles: Articles
+    custom: list[TextRule]
     exclusion: Exclusion
     allowed: Bools
     """The words that break no rule wherever they stand."""
@@ -37,7 +38,7 @@ class Rules:
 
     @property
     def all(self) -> list[Rule]:
-        return [*self.of_spec, self.articles]
+        return [*self.of_spec, self.articles, *self.custom]
 
     def rules_at(self, column: int, length: int) -> tuple[int, ...]:
         """Indices in `at_position`."""

@@ -10,7 +10,7 @@ from gengine.lm.english.traits import spelling_of
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.tables import GAP, PAD
-from gengine.runtime.arrays import Array, Bools, Ints
+from gengine.runtime.arrays import Array, Bools, Ints, count_rows
 from gengine.settings.values import Size
 
 
@@ -29,7 +29,7 @@ class Meter(Rule):
         shapes, shape_of = np.unique(
             lexicon.trait("stressed").astype(np.uint32) << 16 | lexicon.trait("unstressed"), return_inverse=True
         )
-        beats = beats_of(meter)
+        self._beats = beats = beats_of(meter)
         starts = [
             sum(1 << at for at in range(last + 1) if not (shape >> 16 & ~(beats >> at) or shape & 0xFFFF & beats >> at))
             for shape in shapes.tolist()
@@ -45,6 +45,24 @@ class Meter(Rule):
         starts = np.zeros(64, dtype=np.uint64)
         np.bitwise_or.at(starts, self._syllables[words].astype(int), self.starts[words])
         return np.flatnonzero(starts).astype(np.uint64)[:, None], starts[starts > 0, None]
+
+    def excess(self, lines: Lines) -> Array:
+        sizes = self._syllables[lines.words]
+        offsets = np.minimum(sizes.cumsum(axis=1) - sizes, 63)
+        clashes = count_rows((self.starts[lines.words] >> offsets & np.uint64(1) == 0) & lines.filled)
+        # One syllable more or less puts all the later words off the beat.
+        return np.sqrt(clashes) + ((clashes == 0) & (self.length.miss(count_rows(sizes)) > 0))
+
+    def fault(self, line: Lines, lexicon: Lexicon) -> str:
+        syllable = 0
+        for word in line.words[0].tolist():
+            for at in range(min(int(self._syllables[word]), 16, self.length.max - syllable)):
+                on_the_beat = self._beats >> (syllable + at) & 1
+                if lexicon.trait("unstressed" if on_the_beat else "stressed")[word] >> at & 1:
+                    wanted = "stressed" if on_the_beat else "unstressed"
+                    return f"syllable {syllable + at + 1} should be {wanted}, and in {lexicon.text(word)} it is not"
+            syllable += int(self._syllables[word])
+        return "has too many syllables for it" if syllable >= self.length.min else "has too few syllables for it"
 
     def continues(self, written: Ints, rows: Ints, words: Ints) -> Bools:
         """Whether each word can come next after that row of `written`, which has no gaps."""
@@ -70,6 +88,7 @@ class TemplateRule(Rule):
 
     def __init__(self, template: Template, lexicon: Lexicon) -> None:
         pieces, spelling = template.pieces, lexicon.trait("spelling")
+        self._shown = " ".join(piece.text + MARKS[piece.mark] for piece in pieces)
         self._end = 1 << len(pieces)
         self._stretching = sum(1 << at for at, piece in enumerate(pieces) if piece.text == SOME)
         self._word_fits = np.zeros(len(lexicon), dtype=np.int64)
@@ -81,6 +100,9 @@ class TemplateRule(Rule):
             free = at == len(pieces) - 1 or (not piece.mark and SOME in (piece.text, pieces[at + 1].text))
             self._mark_fits[slice(None) if free else piece.mark] |= 1 << at
         self._word_fits[GAP] = -1
+
+    def fault(self, line: Lines, lexicon: Lexicon) -> str:
+        return f"does not fit {self._shown}"
 
     def allows(self, batch: Lines) -> Bools:
         # Open text sets each mark as it reaches it; a pattern's are fixed from the start.

@@ -13,6 +13,12 @@ from gengine.runtime.arrays import Array, Bools, Floats, Ints, count_rows
 from gengine.settings.values import Size
 
 
+def size_fault(value: int, size: Size, unit: str) -> str:
+    miss, units = size.miss(value), "" if unit == "character" else f" {unit}s"
+    by_how_much = f"{miss} {unit}{'' if miss == 1 else 's'} too {'long' if value > size.max else 'short'}"
+    return f"has {value}{units}, needs {size}, so is {by_how_much}"
+
+
 @dataclass(frozen=True)
 class WordCount(Rule):
     name: str
@@ -21,8 +27,11 @@ class WordCount(Rule):
     def allows(self, batch: Lines) -> Bools:
         return (batch.length >= self.size.min) & (batch.length <= self.size.max)
 
+    def excess(self, lines: Lines) -> Array:
+        return self.size.miss(lines.length)
+
     def fault(self, line: Lines, lexicon: Lexicon) -> str:
-        return f"has {line.length[0]} words, needs {self.size}"
+        return size_fault(int(line.length[0]), self.size, "word")
 
 
 class Total(Rule):
@@ -61,14 +70,17 @@ class Total(Rule):
         reaches = total + batch.gaps * self.most + self.slack(batch) >= self.size.min
         return reaches & (total + gaps * self.least <= self.size.max)
 
+    def excess(self, lines: Lines) -> Array:
+        return self.size.miss(self.so_far(lines))
+
     def fault(self, line: Lines, lexicon: Lexicon) -> str:
-        return f"has {self.so_far(line)[0]} syllables, needs {self.size}"
+        return size_fault(int(self.so_far(line)[0]), self.size, "syllable")
 
     def odds_of_reaching(self, batch: Lines) -> Floats:
         """About the log10 odds that ordinary words in the gaps will bring the sum into range."""
         size, gaps = self.committed(batch)
         expected = size + gaps * self.mean
-        miss = np.maximum(self.size.min - expected, expected - self.size.max).clip(0)
+        miss = self.size.miss(expected)
         return -0.3 * miss**2 / (self.variance * gaps + 0.3)
 
     def completes(self, batch: Lines, rows: Ints, words: Ints) -> Bools:

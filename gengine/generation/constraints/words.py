@@ -9,7 +9,7 @@ from gengine.lm.english.traits import spelling_of
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.tables import GAP, PAD
-from gengine.runtime.arrays import Bools, count_rows
+from gengine.runtime.arrays import Array, Bools, count_rows
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class WordRule(Rule):
     """Only the `allowed` words, anywhere in the line or at one position (from 1, or from -1 backwards)."""
 
     name: str
+    demand: str
     allowed: Bools
     position: int | None = None
 
@@ -28,10 +29,14 @@ class WordRule(Rule):
             return count_rows(~self.allowed[batch.words]) == 0
         return self.allowed[batch.word_at(self.position)]
 
+    def excess(self, lines: Lines) -> Array:
+        return count_rows(~self.allowed[lines.words]) if self.position is None else super().excess(lines)
+
     def fault(self, line: Lines, lexicon: Lexicon) -> str:
         words = line.words[0] if self.position is None else line.word_at(self.position)
         wrong = ", ".join(lexicon.text(word) for word in words.tolist() if word and not self.allowed[word])
-        return f"has {wrong or 'no word'}" + ("" if self.position is None else f" at position {self.position}")
+        place = "" if self.position is None else f" at position {self.position}"
+        return f"has {wrong or 'no word'}{place}, which {self.demand}"
 
 
 class Articles(Rule):

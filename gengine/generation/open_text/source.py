@@ -30,7 +30,7 @@ class OpenTextSource:
     """A search fills several blanks at once. Each has its own length and noise, so that their lines differ."""
 
     name = "open"
-    turns: Collection[int] = (2, 4, 5)
+    turns: Collection[int] = (4, 6, 7)
     doubt = 1.0
     blanks_per_line = 2 / 3
     opening_noise = (2.0, 2.0)

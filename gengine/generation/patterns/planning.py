@@ -119,9 +119,7 @@ class Planner:
         rules = self._rules
         cost = _MENDING_COST * count_rows(~rules.allowed[lines.words]).astype(float)
         for total in rules.totals:
-            size = total.so_far(lines)
-            miss = np.maximum(total.size.min - size, size - total.size.max).clip(0)
-            cost += _MENDING_COST * np.sqrt(miss / max(total.variance, 0.3) ** 0.5)
+            cost += _MENDING_COST * np.sqrt(total.excess(lines) / max(total.variance, 0.3) ** 0.5)
         for rule in rules.at_position:
             cost += _MENDING_COST * ~rule.allows(lines)
         return cost + _MENDING_COST * ~rules.meter.allows(lines) if rules.meter else cost

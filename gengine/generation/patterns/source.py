@@ -21,7 +21,7 @@ _BATCHES_PER_RESTART = 40
 
 class PatternSource:
     name = "pattern"
-    turns: Collection[int] = (0, 1, 3)
+    turns: Collection[int] = (2, 3, 5)
 
     def __init__(self, brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, blanks: Lines) -> None:
         self._brief, self._rules, self._printer, self._battery = brief, rules, printer, battery

@@ -7,6 +7,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from gengine.errors import InputError
+from gengine.generation.spec.pasted import as_drafts, stanzas_in
 from gengine.lm.english.morphology import INFLECTIONS
 from gengine.lm.english.phonetics import PHONES, Phones, is_vowel
 from gengine.lm.english.printed import PLACEHOLDER, base_letters, core, fold
@@ -15,6 +16,7 @@ from gengine.runtime.files import read_lines
 from gengine.settings.values import BadValue, at, choice, listed, pairs, record, shown, text, whole
 
 MAX_WORDS = 40
+MAX_DRAFTS, MAX_DRAFT_LINES, MAX_DRAFT_WORDS = 10_000, 200, 120
 MAX_LISTED = 200_000
 MAX_METER_SYLLABLES = 62
 FEET = {"iambic": "x/", "trochaic": "/x", "anapestic": "xx/", "dactylic": "/xx"}
@@ -110,6 +112,10 @@ def lines_of(value: object) -> tuple[str, ...]:
         value = {"file": value}
     if not isinstance(value, Mapping):
         return listed([value] if isinstance(value, str) else value, text, MAX_LISTED)
+    return tuple(normalize("NFC", line) for line in _lines_of_file(value) if line.strip())
+
+
+def _lines_of_file(value: Mapping[str, object]) -> list[str]:
     lines = []
     try:
         for line in read_lines(Path(str(record(value, ["file"]).get("file", "")))):
@@ -118,7 +124,30 @@ def lines_of(value: object) -> tuple[str, ...]:
                 raise BadValue(f"the file has over {MAX_LISTED:,} lines")
     except InputError as error:
         raise BadValue(str(error)) from None
-    return tuple(normalize("NFC", line) for line in lines if line.strip())
+    return lines
+
+
+def draft(value: object) -> str:
+    """Someone's line or poem, exactly as written."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float) or not core(str(value)):
+        raise BadValue(f"expected a line with at least one word, not {shown(value)}")
+    lines = str(value).splitlines()
+    for runs in map(str.split, lines):
+        if len(runs) > MAX_DRAFT_WORDS or max(map(len, runs), default=0) > MAX_WORD_CHARACTERS:
+            raise BadValue(f"a line may have {MAX_DRAFT_WORDS} words, of {MAX_WORD_CHARACTERS} characters each")
+    if len(lines) > MAX_DRAFT_LINES:
+        raise BadValue(f"a text may have {MAX_DRAFT_LINES} lines")
+    return normalize("NFC", "\n".join(lines)).strip()
+
+
+def drafts(value: object, lines_each: int) -> tuple[str, ...]:
+    """A list, or a file with a draft a line and blank lines between poems."""
+    if isinstance(value, Path | Mapping) or is_file_name(value):
+        stanzas = stanzas_in("\n".join(_lines_of_file(value if isinstance(value, Mapping) else {"file": value})))
+        if not (value := as_drafts(stanzas, lines_each)):
+            raise BadValue("the file holds no draft")
+    entries = listed([value] if isinstance(value, str) else value, draft, MAX_DRAFTS)
+    return entries if lines_each else tuple(line.strip() for e in entries for line in e.splitlines() if core(line))
 
 
 def vocabulary(value: object) -> Vocabulary:

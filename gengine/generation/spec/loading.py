@@ -39,14 +39,20 @@ def relative_to(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     moved = dict(given)
     for key, value in given.items():
         name = str(key).lower()
-        if name in ("pack", "kenlm", "file", "vocabulary") and isinstance(value, str) and value and not value.isdigit():
+        if (
+            name in ("pack", "kenlm", "file", "vocabulary")
+            and value != "-"
+            and isinstance(value, str)
+            and value
+            and not value.isdigit()
+        ):
             path = folder / Path(value).expanduser()
             moved[key] = {"file": path} if name == "vocabulary" else path
-        elif (name == "unlike" and is_file_name(value)) or (
+        elif (name in ("unlike", "drafts") and is_file_name(value)) or (
             name == "neural" and isinstance(value, str) and value and (folder / value).is_dir()
         ):
             moved[key] = folder / value
-        elif name in ("unlike", "vocabulary") and isinstance(value, Mapping):
+        elif name in ("unlike", "drafts", "vocabulary") and isinstance(value, Mapping):
             moved[key] = relative_to(value, folder)
         elif name == "lines" and isinstance(value, list):
             moved[key] = [relative_to(line, folder) if isinstance(line, Mapping) else line for line in value]

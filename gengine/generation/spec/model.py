@@ -22,6 +22,7 @@ DEFAULT_BEAM = 32
 MAX_COUNT = 100_000
 MAX_REQUIRED = 12
 MAX_POEM_LINES = 64
+CASES = ("sentence", "title", "lower", "upper")
 ALIASES = {"colour": "color", "metre": "meter"}
 _EMOTION_ALIASES = {"happy": "joy", "happiness": "joy", "sad": "sadness", "angry": "anger"}
 
@@ -52,6 +53,8 @@ class Spec:
     pronounce: Mapping[str, Phones] = field(default_factory=dict)
     placeholders: Mapping[str, str] = field(default_factory=dict)
     unlike: tuple[str, ...] = ()
+    constraints: tuple[str, ...] = ()
+    drafts: tuple[str, ...] = ()
     case: str = "sentence"
     end: str = "auto"
     topic: tuple[str, ...] = ()
@@ -83,6 +86,8 @@ class Spec:
             raise BadValue(f"{len(self.rhyme_scheme)} letters for {len(self.lines)} lines", "rhyme_scheme")
         if self.rhyme_scheme and not self.lines:
             object.__setattr__(self, "lines", ({},) * len(self.rhyme_scheme))
+        with at("drafts"):
+            object.__setattr__(self, "drafts", keys.drafts(self.drafts, len(self.lines)) if self.drafts else ())
 
     @property
     def beam(self) -> int:
@@ -93,7 +98,7 @@ class Spec:
 
 
 KEYS = tuple(key.name for key in fields(Spec)[:-1])
-_WHOLE_POEM_KEYS = ("version", "id", "count", "seed", "lines", "rhyme_scheme")
+WHOLE_POEM_KEYS = ("version", "id", "count", "seed", "lines", "rhyme_scheme", "drafts")
 
 
 def _version(value: object) -> int:
@@ -103,7 +108,7 @@ def _version(value: object) -> int:
 
 
 def _poem_line(value: object) -> Mapping[str, Any]:
-    given = record(value or {}, [*(key for key in KEYS if key not in _WHOLE_POEM_KEYS), "text"], ALIASES)
+    given = record(value or {}, [*(key for key in KEYS if key not in WHOLE_POEM_KEYS), "text"], ALIASES)
     if "text" in given:
         if len(given) > 1:
             raise BadValue("a line given as text takes no other key")
@@ -154,7 +159,10 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "pronounce": keys.pronunciations,
     "placeholders": keys.placeholders,
     "unlike": keys.lines_of,
-    "case": lambda value: choice(value, ("sentence", "title", "lower", "upper")),
+    "constraints": lambda value: listed(value, text, 100),
+    # Read last, since that depends on whether they are poems.
+    "drafts": lambda value: value,
+    "case": lambda value: choice(value, CASES),
     "end": keys.ending,
     "topic": lambda value: keys.phrases(value, 200),
     "emotion": _optional(EMOTIONS, _EMOTION_ALIASES),

@@ -11,7 +11,7 @@ def line_spec(poem: Spec, own: Mapping[str, Any]) -> Spec:
     """A line inherits the poem's keys, but not its `include`, which may land in any line. Exclusions add up."""
     inherited: dict[str, Any] = {"style": poem.style or ("verse" if poem.pack is None else None), "include": ()}
     keys = inherited | dict(own) | {"exclude": poem.exclude + own.get("exclude", ())}
-    return replace(poem, **keys, lines=(), rhyme_scheme=None)
+    return replace(poem, **keys, lines=(), drafts=(), rhyme_scheme=None)
 
 
 def rhyme_partners(poem: Spec, index: int) -> list[int]:

@@ -1,0 +1,1 @@
+"""Drafts from a chat model: the prompt, the connection, and the rounds of asking."""

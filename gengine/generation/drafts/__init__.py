@@ -1,0 +1,1 @@
+"""Lines from anywhere: checked, mended where they break the spec, and ranked."""

@@ -1,0 +1,1 @@
+"""A Model Context Protocol server, so that an assistant can call gengine."""
