@@ -124,7 +124,7 @@ def test_score(run):
     assert status == 1
     assert (good["violations"], bad["violations"]) == (
         [],
-        ["include: lacks coffee", "words: has 1 words, needs 4 to 8"],
+        ["include: lacks coffee", "words: has 1 word, needs 4 to 8, so is 3 words too short"],
     )
     assert good["raw"].keys() == good["scores"].keys()
     assert "\x1b" not in run("score", COFFEE, "Hot \x1b[2J coffee for you").out

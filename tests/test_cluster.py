@@ -10,9 +10,8 @@ from functools import partial
 import pytest
 
 from gengine.lm.build import shards
-from gengine.lm.build.embedding import cluster
 from gengine.lm.pack.store import Store
-from gengine.runtime import files
+from gengine.runtime import cluster, files
 from gengine.runtime.parallel import parallel_map
 from tests.conftest import ROOT
 

@@ -14,9 +14,11 @@ from gengine.settings.values import Size
 
 
 def size_fault(value: int, size: Size, unit: str) -> str:
-    miss, units = size.miss(value), "" if unit == "character" else f" {unit}s"
-    by_how_much = f"{miss} {unit}{'' if miss == 1 else 's'} too {'long' if value > size.max else 'short'}"
-    return f"has {value}{units}, needs {size}, so is {by_how_much}"
+    def counted(count: int) -> str:
+        return f"{count} {unit}{'' if count == 1 else 's'}"
+
+    direction = "long" if value > size.max else "short"
+    return f"has {counted(value)}, needs {size}, so is {counted(size.miss(value))} too {direction}"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """What each edit of a draft costs: minus the log of the chance that it keeps the meaning and reads well."""
 
 from collections import defaultdict
-from itertools import chain
 
 import numpy as np
 
@@ -9,11 +8,19 @@ from gengine.generation.drafts.draft import Draft, Edit
 from gengine.generation.drafts.edits import synonyms_of
 from gengine.lm.english.grammar import PARTS_OF_SPEECH, POS_OF, TAG
 from gengine.lm.hypotheses.lines import Lines
-from gengine.runtime.arrays import Floats, count_rows, row_max, unit
+from gengine.runtime.arrays import Floats, count_rows, unit
 from gengine.scorers.generation.fluency import Joints
 
 # A logistic regression, which `benchmarks.repair fit` gives from model-labelled edits.
-WEIGHTS = {"paraphrase": 1.0}
+WEIGHTS = {
+    "added at the end": -0.22, "added to prose": 0.41, "added to verse": 1.15, "addition": 1.89,
+    "addition: prior": -3.62, "addition: smoother": 0.29, "adjective": -0.05, "adjective: prior": -1.39,
+    "adjective: smoother": 0.47, "adverb": 0.26, "deletion": 0.23, "deletion: prior": -0.71, "deletion: smoother": 0.39,
+    "in a compound": -0.17, "noun": -0.41, "old word is on topic": 1.12, "paraphrase": 2.49, "paraphrase: prior": -3.24,
+    "paraphrase: smoother": 0.34, "phrase": 0.9, "said twice": 0.22, "same role": 0.24, "same topic": 1.6,
+    "suits the context": 1.81, "sure both ways": 0.42, "sure synonym": 0.72, "synonym": -0.95, "synonym: prior": -1.54,
+    "synonym: smoother": 0.24, "takes a clause": -0.96, "verb": -0.35,
+}  # fmt: skip
 
 
 def costs_of(draft: Draft, edits: list[Edit], lines: Lines) -> Floats:
@@ -28,13 +35,12 @@ def features_of(draft: Draft, edits: list[Edit], lines: Lines) -> dict[str, Floa
     lexicon = draft.brief.lexicon
     joints = Joints(draft.brief.goals.ngram_models, lexicon.pack, lexicon)
     gains, _ = joints.gains(lines.words, lines.marks, lines.filled)
-    total, worst = count_rows(gains), row_max(-gains)
-    smoother, rougher = (total[1:] - total[0]).clip(-4, 1.5), (worst[1:] - worst[0]).clip(0, 2)
+    total = count_rows(gains)
+    smoother = (total[1:] - total[0]).clip(-4, 1.5)
     features: dict[str, Floats] = defaultdict(lambda: np.zeros(len(edits)))
     for row, edit in enumerate(edits):
         family = "synonym" if edit.synonym else edit.kind
         values = {edit.kind: 1, f"{family}: prior": edit.prior, f"{family}: smoother": smoother[row]}
-        values["worst joint"] = rougher[row]
         if edit.synonym:
             values |= _of_a_synonym(draft, *edit.synonym)
         elif edit.kind in ("addition", "adjective"):
@@ -55,14 +61,11 @@ def _of_a_synonym(draft: Draft, at: int, substitute: str) -> dict[str, float]:
     return {
         pos: 1,
         "phrase": " " in substitute,
-        "mutual": pack.lemma[old.lexeme] in chain(*synonyms_of(pack.lemma[new.lexeme], pos)),
+        "sure both ways": pack.lemma[old.lexeme] in synonyms_of(pack.lemma[new.lexeme], pos)[0],
         "same role": pack.role[old.lexeme] @ pack.role[new.lexeme],
         "same topic": pack.topic[old.lexeme] @ pack.topic[new.lexeme],
         "suits the context": context @ (pack.topic[new.lexeme] - pack.topic[old.lexeme]),
         "old word is on topic": context @ pack.topic[old.lexeme],
-        # A common word has many senses.
-        "old word is common": pack.log_frequency[old.like] + 4,
-        "new word is common": pack.log_frequency[new.like] + 4,
         "in a compound": tree.relations[token] == "compound" or tree.child(token, "compound") is not None,
         "takes a clause": tree.child(token, "xcomp", "ccomp", "iobj") is not None,
         "said twice": draft.folded.count(draft.folded[at]) > 1,
