@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pack chinese parser compressor cut-risks extractors
+.PHONY: run test lint pack patterns subjects chinese parser compressor cut-risks extractors
 
 run: .venv/.installed
 	@$(BIN)/gengine generate specs/coffee.yaml
@@ -19,6 +19,14 @@ pack: .venv/.installed
 	$(if $(DATA),,$(error set DATA to the folder that holds corpus/, treebank/ and lexicons/))
 	$(BIN)/python -m pip install --quiet --editable ".[neural]"
 	$(BIN)/gengine build $(DATA) --recipe lm/recipes/en.toml --out lm/packs/en --work .build
+
+# After a change to the style banks.
+patterns: .venv/.installed
+	$(BIN)/python -m gengine.lm.build.repattern lm/recipes/en.toml $(DATA) lm/packs/en .build/patterns
+
+# DATA holds lexicons/.
+subjects: .venv/.installed
+	$(BIN)/python -m gengine.lm.build.subjects $(DATA)/lexicons lm/recipes/subjects.tsv lm/recipes/subjects.md lm/packs/subjects
 
 # Rebuilds the Chinese model; DATA holds the files that lm/recipes/zh.md names.
 chinese: .venv/.installed

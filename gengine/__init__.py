@@ -10,6 +10,7 @@ from gengine.errors import (
     InputError,
     NotFound,
     PackError,
+    SensitiveSubject,
     SpecError,
     Unsatisfiable,
 )
@@ -70,6 +71,7 @@ __all__ = [
     "Repair",
     "Results",
     "Segmenter",
+    "SensitiveSubject",
     "Spec",
     "SpecError",
     "Summary",

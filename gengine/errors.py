@@ -51,6 +51,12 @@ class Unsatisfiable(GengineError):
         self.keys = tuple(keys)
 
 
+class SensitiveSubject(GengineError):
+    """The brief is on a subject that swapping words cannot be trusted with."""
+
+    code = "sensitive"
+
+
 class NotFound(GengineError):
     """The search found nothing, though a solution may exist."""
 

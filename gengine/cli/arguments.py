@@ -60,7 +60,7 @@ def build_parser() -> ArgumentParser:
 
 def _add_generation(commands: Any) -> None:
     generate = _command(commands, "generate", "generating:generate", "write ranked lines to a spec")
-    generate.add_argument("spec", nargs="?", type=Path, metavar="SPEC.yaml")
+    generate.add_argument("spec", nargs="?", metavar='SPEC.yaml|"BRIEF"', help="a spec file, or the brief in prose")
     generate.add_argument("--batch", type=Path, metavar="FILE.jsonl", help="one spec a line; - is standard input")
     generate.add_argument("--explain", action="store_true", help="show each scorer's share and each line's pattern")
     generate.add_argument(

@@ -13,7 +13,11 @@ _YAML = re.compile(r"\{.*:.*\}|\[.*\]", re.DOTALL)
 
 def spec_keys(arguments: Namespace) -> dict[str, Any]:
     def read(key: str, value: str) -> Any:
-        return Document(value, f"--{key}").value if _YAML.fullmatch(value) and key not in ("template", "id") else value
+        return (
+            Document(value, f"--{key}").value
+            if _YAML.fullmatch(value) and key not in ("template", "id", "about")
+            else value
+        )
 
     given = vars(arguments)
     keys = {key: read(key, given[key]) for key in VALUE_FLAGS if given[key] is not None}

@@ -42,7 +42,8 @@ class Output:
 
     def _write_csv(self, rows: Sequence[Row]) -> None:
         self._csv.writerows([] if self._started else [self._columns])
-        self._csv.writerows([cell(row.get(column)) for column in self._columns] for row in rows)
+        cells = (row | row.get("parts", {}) for row in rows)
+        self._csv.writerows([cell(row.get(column)) for column in self._columns] for row in cells)
 
     def _write_plain(self, rows: Sequence[Row]) -> None:
         for row in rows:
@@ -60,7 +61,8 @@ class Output:
         columns = Column("#", justify="right", style="dim"), *score, Column("line")
         table = Table(*columns, box=None, title=title, title_justify="left", leading=0, padding=(0, 1, int(spaced), 1))
         for number, row in enumerate(rows, 1):
-            text = Text(printable(row["text"]))
+            labelled = "\n".join(f"{label}: {part}" for label, part in row.get("parts", {}).items())
+            text = Text(printable(labelled or row["text"])).append("  weak" if row.get("weak") else "", "dim italic")
             if "offsets" in row and row.get("source", row["text"]) != row["text"]:
                 text.append("\n").append(_struck_through(row["source"], row["offsets"]))
             if row.get("changes"):

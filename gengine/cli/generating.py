@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -32,12 +33,15 @@ _SPECS_PER_TASK = 8
 
 def generate(arguments: Namespace) -> int:
     keys = spec_keys(arguments)
+    if arguments.spec and _is_prose(arguments.spec):
+        keys, arguments.spec = {"about": arguments.spec} | keys, None
+    arguments.spec = arguments.spec and Path(arguments.spec)
     chat = os.environ.get("GENGINE_CHAT") if arguments.chat is None else arguments.chat
     chat = None if not chat or chat.lower() == "none" else chat
     if arguments.batch:
         return _batch(arguments, keys, chat)
     spec = load_spec(arguments.spec, **keys)
-    output = Output(arguments.format, _COLUMNS, arguments.explain)
+    output = Output(arguments.format, spec.labels or _COLUMNS, arguments.explain, "csv" if spec.labels else "plain")
     written = noted = 0
     with progress_bars() if chat else nullcontext(silent) as progress:
         author = api.author_for(spec, Functions(), chat, progress)
@@ -50,6 +54,12 @@ def generate(arguments: Namespace) -> int:
     if author.shortfall:
         note(author.shortfall)
     return 0
+
+
+def _is_prose(argument: str) -> bool:
+    ends_like_a_file = re.search(r"\.(?:ya?ml|jsonl?|txt)$", argument, re.IGNORECASE)
+    # Unlike Path's, this test does not raise for a name that is too long.
+    return " " in argument.strip() and not ends_like_a_file and not os.path.exists(argument)  # noqa: PTH110
 
 
 def _rows(spec_id: object, lines: Iterable[Line], first_rank: int = 1) -> list[Row]:

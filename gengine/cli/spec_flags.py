@@ -16,6 +16,10 @@ LIST_FLAGS = {
     "placeholders": ("NAME=SAMPLE", "a sample that sets a placeholder's length and sound"),
 }
 VALUE_FLAGS = {
+    "about": ("TEXT", "the brief in prose"),
+    "form": ("NAME", "haiku, limerick, quatrain, sonnet, acrostic, mnemonic or search-ad"),
+    "of": ("WORD|LIST", "an acrostic's word, or a mnemonic's list between commas"),
+    "sensitive": ("true", "write on a grave subject all the same"),
     "style": ("NAME", "slogan, proverb, verse, plain, or a style of your pack"),
     "words": ("SIZE", "a number or a range, such as 4-8"),
     "characters": ("SIZE", "counted on the printed line"),
@@ -26,6 +30,7 @@ VALUE_FLAGS = {
     "meter": ("METER", "iambic, trochaic, anapestic, dactylic, or beats such as x/x/"),
     "rhyme": ("W", "the last word rhymes with it"),
     "initials": ("LETTERS", "one word a letter"),
+    "first_letter": ("LETTER", "the letter that the line starts with"),
     "avoid_letters": ("LETTERS", "letters that must not appear"),
     "template": ("TEXT", "_ is one open word, ... is one or more"),
     "vocabulary": ("N|FILE", "only the N commonest words, or those in a file"),
@@ -55,5 +60,5 @@ def add_spec_flags(command: ArgumentParser) -> None:
         group.add_argument(f"--{key}", nargs="+", action="extend", metavar=metavar, help=summary)
     for key, (metavar, summary) in VALUE_FLAGS.items():
         names = [f"--{key.replace('_', '-')}", *(["--colour"] if key == "color" else [])]
-        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if key == "neural" else {}
+        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if key in ("neural", "sensitive") else {}
         group.add_argument(*names, dest=key, metavar=metavar, help=summary, **switch)

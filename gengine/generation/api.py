@@ -2,30 +2,26 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any, Protocol
+from typing import Any
 
 from gengine.generation.chat.connection import Chat
 from gengine.generation.chat.session import ChatWriter
 from gengine.generation.functions import Functions, Scorers, with_functions
-from gengine.generation.poems import PoemWriter
+from gengine.generation.poems.columns import ColumnWriter
+from gengine.generation.poems.writer import PoemWriter
+from gengine.generation.protocols import Author
 from gengine.generation.results import Line, Results
 from gengine.generation.spec import Spec, SpecLike
 from gengine.generation.writer import Writer
 from gengine.runtime.progress import Progress, silent
 
 
-class Author(Protocol):
-    shortfall: str | None
-    notes: list[str]
-    weights: dict[str, float]
-
-    def pages(self) -> Iterator[list[Line]]: ...
-
-
 def author_for(spec: Spec, functions: Functions, chat: Chat | None = None, progress: Progress = silent) -> Author:
     def offline(spec: Spec) -> Author:
         return PoemWriter(spec, functions) if spec.lines else Writer(spec, functions)
 
+    if spec.labels:
+        return ColumnWriter(spec, lambda part: author_for(part, functions, chat, progress))
     return offline(spec) if chat is None else ChatWriter(spec, functions, chat, offline, progress)
 
 
@@ -40,7 +36,7 @@ def generate(spec: SpecLike = None, *, scorers: Scorers = None, chat: Chat | Non
     Keywords replace the spec's own keys. `scorers` adds functions of a line; higher is better, and each weighs 1
     unless `weights` says otherwise. `constraints` adds functions that a line must pass. `chat` is the name of a model
     on an OpenAI-compatible server, or a function from messages to a reply, and is asked for drafts.
-    Raises `SpecError`, `Unsatisfiable`, `NotFound` or `ChatError` rather than return nothing.
+    Raises `SpecError`, `Unsatisfiable`, `SensitiveSubject`, `NotFound` or `ChatError` rather than return nothing.
     """
     loaded, functions = with_functions(spec, scorers, keys)
     return ranked(loaded, author_for(loaded, functions, chat))

@@ -10,8 +10,8 @@ from gengine.errors import likely_mend
 from gengine.generation.brief import Brief, Printer
 from gengine.generation.functions import installed
 from gengine.generation.grammar.parsing import LineParser
-from gengine.lm.hypotheses.lines import Lines
-from gengine.runtime.arrays import Bools, Floats, Ints
+from gengine.lm.hypotheses.lines import Lines, Swaps
+from gengine.runtime.arrays import Bools, Floats
 from gengine.scorers.generation.base import Echo, LineScorer
 from gengine.scorers.generation.text_function import TextFunction, TextScorer
 from gengine.scorers.registry import HEURISTICS, RETIRED, SCORERS, choose_weights
@@ -25,7 +25,7 @@ class LineBattery(Battery[Any]):
     def __init__(self, brief: Brief, printer: Printer, functions: Mapping[str, TextScorer]) -> None:
         weights = choose_weights(brief.goals, dict.fromkeys(functions, 1.0) | dict(brief.spec.weights))
         self.line_scorers = dict(_scorers(brief, printer, functions, weights))
-        self.parser = LineParser(brief.lexicon, brief.goals.required)
+        self.parser = LineParser(brief.lexicon, brief.goals.required | brief.goals.offered)
         self.notes = [
             f"weights: {name} is no longer a scorer, so its weight is ignored; see {RETIRED[name]}"
             for name in brief.spec.weights
@@ -57,11 +57,11 @@ class LineBattery(Battery[Any]):
         repeats = np.isin(lemma, self._goals.lexicon.pack.lemma_number[self._goals.required_lexemes]) & (lemma > 0)
         return np.where(usable & ~repeats, self.word_scores - reuse_penalty, np.float32(-np.inf))
 
-    def swap_scores(self, words: Ints, hints: Ints) -> Floats:
+    def swap_scores(self, swaps: Swaps) -> Floats:
         """About what it costs to put each word in its hint's place."""
-        total = np.zeros(len(words))
+        total = np.zeros(len(swaps.word))
         for scorer, weight in self.weighted:
-            total += weight * scorer.swap_scores(words, hints)
+            total += weight * scorer.swap_scores(swaps)
         return total
 
     def inherited_scores(self, patterns: Lines) -> Floats:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from gengine.generation.brief.brief import speller_for
 from gengine.generation.spec import SpecLike, load_spec
-from gengine.lm.english.printed import characters_in, core
+from gengine.lm.english.printed import characters_in, core, signed
 from gengine.lm.english.traits import MAX_WORD_CHARACTERS
 
 
@@ -18,7 +18,7 @@ def measure(text: str, spec: SpecLike = None, **keys: Any) -> Sizes:
     """A word such as `fire` can be said in two ways. The usual way counts, unless another meets the spec."""
     loaded = load_spec(spec, **keys)
     speller = speller_for(loaded)
-    words, totals, widening = [word for word in map(core, text.split()) if word], [0], 0
+    words, totals, widening = [word for word in map(signed, text.split()) if core(word)], [0], 0
     for word in (word[:MAX_WORD_CHARACTERS] for word in words):
         ways = [speller.traits(word, way) for way in range(len(speller.pronunciations(word)))]
         totals = list(dict.fromkeys(total + int(way.syllables) for total in totals for way in ways))

@@ -1,12 +1,13 @@
 """What the writer and a source of lines know of each other."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Brief, Printer
 from gengine.generation.constraints import Rules
+from gengine.generation.results import Line
 from gengine.lm.hypotheses.lines import Lines
 from gengine.runtime.arrays import Floats, Ints
 from gengine.search import Solutions
@@ -27,6 +28,8 @@ class Source(Protocol):
     """One kind of search for lines. To add one, write such a class and list it in `sources.py`."""
 
     name: str
+    invents: ClassVar[bool]
+    """Whether its words are gengine's own choice, and not someone's draft."""
     turns: Collection[int]
     """The rounds of a page in which it searches, from 0. Empty if the spec has no use for it."""
 
@@ -35,3 +38,13 @@ class Source(Protocol):
 
     def search(self, this_round: Round) -> Solutions[Any] | None:
         """Lines that meet the rules, or None if it has nothing more to try for this page."""
+
+
+class Author(Protocol):
+    """Whatever answers a whole spec: the writer, or one that puts poems or a chat model's drafts through it."""
+
+    shortfall: str | None
+    notes: list[str]
+    weights: dict[str, float]
+
+    def pages(self) -> Iterator[list[Line]]: ...

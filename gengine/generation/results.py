@@ -1,7 +1,7 @@
 """What generation and scoring return."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from html import escape
 from statistics import fmean
 from typing import Any
@@ -34,6 +34,10 @@ class Line:
     """The draft that it is, or that it was mended from."""
     changes: tuple[tuple[str, str], ...] = ()
     """The old and the new words of each edit of that draft."""
+    weak: bool = False
+    """Whether it is unlikely to be usable as it stands."""
+    parts: dict[str, str] = field(default_factory=dict)
+    """For a form such as a search ad, each line by its label."""
     seed: int | None = None
     version: str = __version__
     """With the spec and the seed, this is what it takes to get the line again."""

@@ -12,17 +12,24 @@ import numpy as np
 
 from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Brief, Printer
+from gengine.generation.constraints import Rules
+from gengine.generation.relevance import fillers_among
 from gengine.generation.results import Line
 from gengine.generation.spec.wording import Exclusion, NearRepeats
+from gengine.lm.english.grammar import COLON
 from gengine.lm.english.printed import folded_words
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.pack import Pack
-from gengine.lm.pack.tables import spelling_hashes
+from gengine.lm.pack.tables import NAME_LEXEME, spelling_hashes
 from gengine.runtime.arrays import Floats, Ints, best_per_group, count_rows, run_starts, top
 from gengine.search import Solutions
 
 _POOL = 2000
+# In a list this short, lines that open alike count as one family.
+_FEW_LINES = 30
 _REUSE_COST = 0.12
+# Opening with `Brand:` wears like using this many words again. It is counted under the number of no real lemma.
+_SIGNATURE, _SIGNATURES_WEIGHT = NAME_LEXEME, 2
 _SAME_FAMILY_COST = 0.35
 # The least value at which a reader sees a soft goal in a line.
 _VISIBLE = 0.35
@@ -45,8 +52,11 @@ class _Candidate:
 
 
 class Selector:
-    def __init__(self, brief: Brief, printer: Printer, battery: LineBattery, exclusion: Exclusion) -> None:
-        self._brief, self._printer, self._battery, self._exclusion = brief, printer, battery, exclusion
+    def __init__(
+        self, brief: Brief, printer: Printer, battery: LineBattery, rules: Rules, is_last_resort: bool
+    ) -> None:
+        self._brief, self._printer, self._battery, self._exclusion = brief, printer, battery, rules.exclusion
+        self._surroundings, self._is_last_resort = rules.surroundings, is_last_resort
         self._unlike = NearRepeats(brief.spec.unlike)
         self._chosen = NearRepeats()
         self._families: Counter[tuple[str, int]] = Counter()
@@ -58,6 +68,7 @@ class Selector:
         self._offered: set[int] = set()
         self._order = count()
         self.removed: Counter[str] = Counter()
+        self.fillers: Counter[str] = Counter()
 
     def reuse_penalty(self) -> Floats:
         return self._cost(self._uses[self._brief.lexicon.lemma])
@@ -67,13 +78,17 @@ class Selector:
         return np.float32(_REUSE_COST) * uses / np.float32(1 + self._taken / 100)
 
     def finalists(self, lines: Lines, scores: Floats, per_family: int) -> Ints:
-        """The best rows that copy neither a line of the pack, nor each other, nor a line that was offered before."""
+        """The best rows that are no filler, and copy neither a line of the pack, each other, nor an earlier offer."""
         brief, families = self._brief, lines.families[:, 0]
         spellings = brief.lexicon.trait("spelling")[lines.words]
         hashes = spelling_hashes(spellings, np.arange(lines.words.shape[1])).sum(axis=1)
         users_own = count_rows(lines.filled & (brief.goals.required[lines.words] == 0)) == 0
         offered = np.array([value in self._offered for value in hashes.tolist()], dtype=bool)
-        rows = np.flatnonzero((~brief.lexicon.pack.knows_lines(hashes) | users_own) & ~offered)
+        wanted = (~brief.lexicon.pack.knows_lines(hashes) | users_own | self._surroundings.may_quote) & ~offered
+        for key, is_filler in fillers_among(lines, brief, self._surroundings, self._is_last_resort).items():
+            self.fillers[key] += int(np.count_nonzero(wanted & is_filler))
+            wanted &= ~is_filler
+        rows = np.flatnonzero(wanted)
         rows = rows[best_per_group(hashes[rows], scores[rows], 1)]
         rows = rows[best_per_group(families[rows], scores[rows], per_family)]
         # The best of each family come first, so that a few families cannot fill the list.
@@ -89,8 +104,14 @@ class Selector:
         soundness = np.where(lines.trust, np.inf, self._soundness(found.raw))
         untouched = np.broadcast_to(lines.trust, len(lines)) == 1
         lemmas = (brief.lexicon.lemma[lines.words] * brief.goals.free[lines.words]).tolist()
+        first = np.pad(lines.words, ((0, 0), (0, 1)))[:, :2]
+        is_chosen = (first.max(axis=1) < brief.lexicon.first_typed) & (self._brief.spec.count <= _FEW_LINES)
+        openings = (is_chosen * (brief.lexicon.token[first] @ np.array([1 << 24, 1]))).tolist()
+        is_signed = (lines.marks[:, 0] == COLON).tolist()
         for row, (merit, numbers) in enumerate(zip(merits.tolist(), lines.families.tolist(), strict=True)):
             families, used = {(source, number) for number in numbers}, list(filter(None, lemmas[row]))
+            families |= {("opening", openings[row])} if openings[row] else set()
+            used += [_SIGNATURE] * (_SIGNATURES_WEIGHT * is_signed[row])
             candidate = _Candidate(
                 lines, row, source, found.raw[row], merit, soundness[row], families, used, untouched[row]
             )

@@ -31,25 +31,41 @@ _MENDS = {
     "syllables": "widen its range",
     "words": "widen its range",
 }
+_WARY = (
+    "on a harm, a people, or children beside adult matters, gengine keeps to lines that are sure to take the right side; "
+    "for more, give drafts or ask a chat model (--chat)"
+)
+_FILLERS = {
+    "topic": "the other lines had nothing to do with the topic; loosen the spec, or ask a chat model (--chat)",
+    "pack": "the pack's own lines have run out; build it from more text",
+    "include": "few lines have a place for each kind of entry; require fewer at once, or ask a chat model (--chat)",
+}
 
 
 class Writer:
     @one_blas_thread
     def __init__(self, spec: Spec, functions: Functions, surroundings: Surroundings = ALONE) -> None:
         """Raises `Unsatisfiable` if the spec provably cannot be met."""
-        brief = brief_for(spec)
-        printer = Printer.of(brief)
-        battery = LineBattery(brief, printer, functions.scorers)
-        rules = rules_for(brief, printer, functions, surroundings)
-        blanks = possible_blanks(brief, rules)
-        sources = (source(brief, rules, printer, battery, blanks) for source in SOURCES)
-        self._sources = [source for source in sources if source.turns]
-        self._selector = Selector(brief, printer, battery, rules.exclusion)
+        self._brief, self._functions, self._surroundings = brief_for(spec), functions, surroundings
+        self._printer = Printer.of(self._brief)
+        self._battery = LineBattery(self._brief, self._printer, functions.scorers)
+        self._set_up(is_last_resort=False)
         self._wanted = spec.count
-        self._is_slow = any(scorer.slow for scorer, _ in battery.weighted)
-        self._removed: Counter[str] = Counter()
+        self._is_slow = any(scorer.slow for scorer, _ in self._battery.weighted)
         self.shortfall: str | None = None
-        self.notes, self.weights = brief.notes + battery.notes, battery.named_weights
+        self.notes, self.weights = self._brief.notes + self._battery.notes, self._battery.named_weights
+        if not self._sources:
+            raise self.rules.screen.subject.refusal()
+
+    def _set_up(self, is_last_resort: bool) -> None:
+        brief, printer, battery = self._brief, self._printer, self._battery
+        self.rules = rules = rules_for(brief, printer, self._functions, self._surroundings, is_last_resort)
+        blanks = possible_blanks(brief, rules)
+        trusted = (source for source in SOURCES if not (source.invents and rules.screen.refuses))
+        sources = (source(brief, rules, printer, battery, blanks) for source in trusted)
+        self._sources = [source for source in sources if source.turns]
+        self._selector = Selector(brief, printer, battery, rules, is_last_resort)
+        self._removed: Counter[str] = Counter()
 
     def pages(self) -> Iterator[list[Line]]:
         """Lines in pages of up to PAGE, each page best first."""
@@ -60,6 +76,9 @@ class Writer:
             # A later page can make up for a thin one, but not for the last.
             fewest = size if size == missing else size // 4
             page = self._page(number, size, relaxed)
+            if not (page or delivered) and self._may_find_more_as_a_last_resort():
+                self._set_up(is_last_resort=True)
+                page = self._page(number, size, relaxed)
             # Once varied lines grow scarce, lines that are more alike are better than none.
             if not relaxed and len(page) < fewest:
                 relaxed = True
@@ -67,6 +86,8 @@ class Writer:
                 page += self._page(number, size - len(page), relaxed)
             delivered += len(page)
             if not delivered:
+                if self.rules.screen.refuses:
+                    raise self.rules.screen.subject.refusal()
                 raise NotFound(f"no line was found in this search, though one may exist: {self._advice()}")
             if page:
                 yield sorted(page, key=lambda line: -line.score)
@@ -99,9 +120,21 @@ class Writer:
                 self._selector.offer(found, source.name)
                 return
 
+    def _may_find_more_as_a_last_resort(self) -> bool:
+        is_held_back = bool(
+            self._removed["safety"] or self._selector.fillers.total() or self.rules.screen.subject.is_harm
+        )
+        return is_held_back and self._surroundings.model is None and not self.rules.screen.refuses
+
     def _advice(self) -> str:
+        if self.rules.screen.refuses:
+            return str(self.rules.screen.subject.refusal())
+        if self.rules.screen.is_wary:
+            return _WARY
+        if fillers := +self._selector.fillers:
+            return _FILLERS[fillers.most_common(1)[0][0]]
         removed = self._removed + self._selector.removed
-        del removed["a/an"]
+        del removed["a/an"], removed["safety"]
         if not removed:
             return "the spec leaves few words to choose; open more of the line, or allow more words"
         name, candidates = removed.most_common(1)[0]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gengine.generation.spec.model import ALIASES, KEYS
+from gengine.generation.spec.model import ALIASES, KEYS, Spec
 from gengine.generation.spec.schema import LOCAL_KEYS
 from gengine.settings.values import BadValue, at, record, whole
 
@@ -21,9 +21,13 @@ def safe_spec(value: object) -> dict[str, Any]:
             raise BadValue(f"a request may ask for poems of up to {MAX_POEM_LINES} lines")
         if isinstance(lines, list):
             spec["lines"] = [_line_keys(line or {}) for line in lines]
+    # A form, even one that only the prose names, has lines and a count of its own.
+    shaped = Spec(**{key: spec[key] for key in ("about", "form", "of", "lines", "rhyme_scheme") if key in spec})
+    if (size := len(shaped.lines)) > MAX_POEM_LINES:
+        raise BadValue(f"a request may ask for poems of up to {MAX_POEM_LINES} lines", "of")
     most = MAX_POEM_LINES // size if size else MAX_LINES
     with at("count"):
-        spec["count"] = min(most, 10) if spec.get("count") is None else whole(spec["count"], 1, most)
+        spec["count"] = min(most, shaped.count) if spec.get("count") is None else whole(spec["count"], 1, most)
     return spec
 
 

@@ -27,5 +27,9 @@ def write_card(recipe: Recipe, about: dict[str, object], folder: Path) -> None:
 
 
 def _table(title: str, inputs: Sequence[Source | Treebank | Lexicon]) -> str:
-    rows = "".join(f"| {item.path.name} | {item.credit} | {item.terms} |\n" for item in inputs)
+    rows = "".join(f"| {_name(item.path)} | {item.credit} | {item.terms} |\n" for item in inputs)
     return f"\n## {title}\n\n| Source | Made by | Terms |\n|---|---|---|\n{rows}" if rows else ""
+
+
+def _name(path: Path) -> str:
+    return path.as_posix().rpartition("/styles/")[2] if "styles" in path.parts[-3:] else path.name

@@ -82,7 +82,7 @@ class Corpus:
 
 
 def join_shards(shards: list[Shard], sources: list[Source], words: Words) -> Corpus:
-    return corpus_of(words, ((s.trees(), s.source, s.kinds, sources[s.source].weight) for s in shards))
+    return corpus_of(words, ((s.trees(), s.source, s.sections, sources[s.source].weight) for s in shards))
 
 
 def corpus_of(words: Words, parts: Iterable[tuple[WordTrees, int, list[str], int]]) -> Corpus:

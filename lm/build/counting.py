@@ -72,8 +72,7 @@ def count_corpus(
     for parts, lines in progress(parallel_map(partial(_count, words), tasks, jobs), "Counting", len(shards)):
         for tally, part in zip(tallies, parts, strict=True):
             tally.add(*part)
-        places = KnownLines.positions(lines, len(bits)).ravel().astype(np.int64)
-        np.bitwise_or.at(bits, places >> 3, (1 << (places & 7)).astype(np.uint8))
+        KnownLines.add(bits, lines)
     keys, counts = zip(*(tallies.pop(0).merged() for _ in range(ORDER + 1)), strict=True)
     return CorpusCounts(np.concatenate(keys), np.concatenate(counts), np.cumsum([0, *map(len, keys)]), bits)
 

@@ -41,13 +41,14 @@ class FromLexicons:
         self._wordnet = WordNet(self._paths["wordnet_entries"], self._paths["wordnet_synsets"])
 
     def word_classes(self) -> WordClasses:
-        return induce_word_classes(line.text for source in self._recipe.sources for line in read_source(source))
+        counted = (source for source in self._recipe.sources if source.weight)
+        return induce_word_classes(line.text for source in counted for line in read_source(source))
 
     def parser(self, classes: WordClasses, progress: Progress) -> TransitionParser:
         treebanks = [list(read_conllu(bank.path))[:: bank.every] for bank in self._recipe.treebanks]
         # The first treebank is the one whose lemmas are trusted.
         morphology = self._wordnet.morphology(chain.from_iterable(treebanks[0]))
-        banks = (read_bank(source.path) for source in self._recipe.sources if source.layout == "bank")
+        banks = (read_bank(source.path) for source in self._recipe.sources if source.layout == "bank" and source.weight)
         tagged = list(tagged_sentences(chain.from_iterable(banks)))
         trees = list(chain.from_iterable(treebanks))
         news = [pair for bank in self._recipe.labelled for pair in islice(read_pairs(bank.path), 0, None, bank.every)]

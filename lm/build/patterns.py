@@ -2,30 +2,47 @@
 
 import numpy as np
 
-from gengine.lm.build.corpus import Corpus
+from gengine.lm.build.corpus import Corpus, corpus_of
 from gengine.lm.build.recipe import Source
+from gengine.lm.build.shards import Shard
+from gengine.lm.build.sources import Line
 from gengine.lm.build.vocabulary import Vocabulary
 from gengine.lm.english.grammar import COMMA, DEP, ENDS_SENTENCE, STOP, TAG
-from gengine.lm.pack.tables import A_NAME, A_NAMES, RESERVED, USUAL_WORDS, Patterns
+from gengine.lm.english.printed import PLACEHOLDER, fold
+from gengine.lm.pack.tables import (
+    A_NAME,
+    A_NAMES,
+    PLACES,
+    RESERVED,
+    USUAL_WORDS,
+    KnownLines,
+    Patterns,
+    Words,
+    spelling_hashes,
+)
 from gengine.runtime.arrays import Array, Bools, Ints, best_per_group, expand_runs, mix, noise, offsets_of, top
 
 MIN_WORDS, MAX_WORDS = 2, 40
 _LINES_PER_SKELETON = 3
-_PAIR_BUCKETS = 1 << 23
+_MOST_PLACES = 256
 
 
-def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source]) -> Patterns:
-    words = corpus.words
+def choose_patterns(shards: list[Shard], vocabulary: Vocabulary, sources: list[Source]) -> Patterns:
+    words, shards = vocabulary.words, [shard for shard in shards if sources[shard.source].style]
+    corpus = corpus_of(words, ((shard.trees(), shard.source, shard.sections, 1) for shard in shards))
+    places, place = _places(shards)
+    poem = _numbered([line.poem for shard in shards for line in shard.bank_lines or [Line("")] * shard.lines])
     content = vocabulary.content[words.lexeme][corpus.word]
     is_name = np.isin(corpus.word, [A_NAME, A_NAMES])
     unwritable = ((corpus.word < len(RESERVED)) & ~is_name) | words.offensive[corpus.word]
-    usable = corpus.plain & ~corpus.repeat & (corpus.per_line(unwritable) == 0) & (corpus.per_line(content) > 0)
-    usable &= (corpus.length >= MIN_WORDS) & (corpus.length <= MAX_WORDS)
+    usable = corpus.plain & (corpus.per_line(unwritable) == 0) & (corpus.length <= MAX_WORDS)
+    usable &= ((corpus.length >= MIN_WORDS) & (corpus.per_line(content | is_name) > 0)) | (poem > 0)
+    # A poem goes whole or not at all.
+    usable &= ~np.isin(poem, poem[~usable & (poem > 0)])
     quality, skeleton = _quality(corpus, content)
 
     styles = list(dict.fromkeys(source.style for source in sources if source.style))
-    lends = usable & (quality > -np.inf) & np.array([source.patterns > 0 for source in sources])[corpus.source]
-    chosen, style, kind = [np.zeros(0, dtype=int)], [], [np.zeros(0, dtype=np.uint16)]
+    chosen, style = [np.zeros(0, dtype=int)], []
     for index, source in enumerate(sources):
         if not source.style:
             continue
@@ -37,26 +54,20 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
             short, long = lines[~is_long], lines[is_long]
             long = long[best_per_group(corpus.length[long], quality[long], source.long_patterns)]
             lines = np.union1d(short[top(quality[short], source.patterns)], long)
-        kind.append(corpus.kind[lines])
-        if source.kindred:
-            voice = np.where(lends, _voice(corpus, corpus.source == index), -np.inf)
-            kindred = np.sort(top(voice, source.kindred))
-            lines = np.append(lines, kindred)
-            # They make a section about nothing in particular, so a bank's own lines come first.
-            kind.append(np.full(len(kindred), corpus.kind.max() + 1, dtype=np.uint16))
         chosen.append(lines)
         style += [styles.index(source.style)] * len(lines)
     lines = np.concatenate(chosen)
 
-    owner, place = expand_runs(corpus.length[lines])
-    at, starts = corpus.starts[lines][owner] + place, offsets_of(corpus.length[lines])
-    mark = corpus.mark[at]
-    mark[starts[1:] - 1] = np.where(ENDS_SENTENCE[mark[starts[1:] - 1]], mark[starts[1:] - 1], STOP)
+    owner, column = expand_runs(corpus.length[lines])
+    at, starts = corpus.starts[lines][owner] + column, offsets_of(corpus.length[lines])
+    mark, last = corpus.mark[at], starts[1:] - 1
+    mark[last] = np.where(ENDS_SENTENCE[mark[last]] | (poem[lines] > 0), mark[last], STOP)
+    sections = dict.fromkeys(["", *(section for shard in shards for section in shard.sections)])
     roles = corpus.roles
     return Patterns(
         styles,
         np.array(style, dtype=np.uint8),
-        np.concatenate(kind),
+        corpus.kind[lines],
         starts.astype(np.int32),
         corpus.word[at],
         mark,
@@ -64,7 +75,39 @@ def choose_patterns(corpus: Corpus, vocabulary: Vocabulary, sources: list[Source
         roles.relations[:, at],
         roles.usage[at],
         corpus.dependency[at],
+        np.where(is_name[at] & (place[at] < len(PLACES)), 0, place[at]).astype(np.uint8),
+        places,
+        poem[lines],
+        [section.partition("\t")[2] for section in sections],
     )
+
+
+def _numbered(names: list[str]) -> Array:
+    numbers = {"": 0}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.uint16)
+
+
+def _places(shards: list[Shard]) -> tuple[list[str], Array]:
+    """The kinds of place, and each word's. Past the most that a byte can number, a placeholder takes any name."""
+    kinds, parts = {kind: at for at, kind in enumerate(PLACES)}, []
+    for shard in shards:
+        trees = shard.trees()
+        found = [PLACEHOLDER.match(entry) for entry in trees.entries]
+        numbers = np.array([kinds.setdefault(fold(name[0]), len(kinds)) if name else 0 for name in found])
+        place = np.where(numbers < _MOST_PLACES, numbers, 0)[trees.entry]
+        if marked := "".join(line.places for line in shard.bank_lines):
+            place = np.where(place, place, np.array(list(marked), dtype=int))
+        parts.append(place)
+    return list(kinds)[:_MOST_PLACES], np.concatenate(parts).astype(np.uint8)
+
+
+def with_known_patterns(known: KnownLines, patterns: Patterns, words: Words) -> KnownLines:
+    """A bank that is not counted must not be copied either."""
+    columns = expand_runs(np.diff(patterns.starts))[1]
+    hashes = patterns.per_line(np.add, spelling_hashes(words.traits["spelling"][patterns.word], columns))
+    bits = known.bits.copy()
+    KnownLines.add(bits, hashes)
+    return KnownLines(bits)
 
 
 def whole_sentences(corpus: Corpus, ordinary: Bools) -> Bools:
@@ -92,15 +135,3 @@ def _quality(corpus: Corpus, content: Bools) -> tuple[Array, Ints]:
     rarest = np.minimum.reduceat(np.log1p(words.count)[corpus.word], corpus.starts[:-1])
     quality = 0.3 * np.log(np.minimum(counts[skeleton], 8)) + 0.15 * np.minimum(slots, 5) + 0.1 * np.minimum(rarest, 6)
     return np.where(sound, quality + noise(np.arange(len(sound))), -np.inf), skeleton
-
-
-def _voice(corpus: Corpus, in_bank: Bools) -> Array:
-    """How much likelier each line's words and word pairs are in a bank than in the rest (Moore and Lewis, 2010)."""
-    earlier = np.roll(corpus.word, 1)
-    earlier[corpus.starts[:-1]] = 0
-    inside, odds = in_bank[corpus.line], np.zeros(len(corpus.word), dtype=np.float32)
-    for feature in (corpus.word, (mix(earlier, corpus.word) % np.uint64(_PAIR_BUCKETS)).astype(np.int32)):
-        expected = np.bincount(feature) * inside.mean()
-        seen = np.bincount(feature[inside], minlength=len(expected))
-        odds += np.clip(np.log((seen + 2) / (expected + 2)), -3, 1.5).astype(np.float32)[feature]
-    return corpus.per_line(odds) / (corpus.length + 2)

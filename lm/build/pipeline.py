@@ -16,7 +16,7 @@ from gengine.lm.build.knowledge import FromEnglishPack, FromLexicons
 from gengine.lm.build.language_model import write_language_model
 from gengine.lm.build.lexemes import describe_lexemes
 from gengine.lm.build.operators import build_operators
-from gengine.lm.build.patterns import MAX_WORDS, choose_patterns
+from gengine.lm.build.patterns import MAX_WORDS, choose_patterns, with_known_patterns
 from gengine.lm.build.recipe import Recipe
 from gengine.lm.build.recurrent import train_recurrent
 from gengine.lm.build.shards import Shard, parse_sources, sample_of
@@ -25,8 +25,18 @@ from gengine.lm.build.vectors import build_vectors
 from gengine.lm.build.vocabulary import Vocabulary, choose_vocabulary
 from gengine.lm.english.morphology import Morphology
 from gengine.lm.english.phonetics import Pronouncer
-from gengine.lm.pack.store import ENGLISH, MANIFEST, Store, Table, check_replaceable, checksum, new_store, save_table
-from gengine.lm.pack.tables import KnownLines, Lexemes, Patterns, Vectors, Words
+from gengine.lm.pack.store import (
+    ENGLISH,
+    MANIFEST,
+    Store,
+    Table,
+    check_replaceable,
+    checksum,
+    gzip_arrays,
+    new_store,
+    save_table,
+)
+from gengine.lm.pack.tables import KnownLines, Lexemes, Patterns, Vectors
 from gengine.lm.parser.attributes import WordClasses
 from gengine.runtime.parallel import Jobs
 from gengine.runtime.progress import Progress, silent
@@ -50,10 +60,16 @@ def build_pack(
     with new_store(out, about) as folder:
         for stage in stages:
             shutil.copytree(stage, folder, ignore=shutil.ignore_patterns(MANIFEST), dirs_exist_ok=True)
-        write_card(recipe, about, folder)
+        finish_pack(recipe, about, folder)
     if work is None:
         shutil.rmtree(scratch, ignore_errors=True)
     return Store(out)
+
+
+def finish_pack(recipe: Recipe, about: dict[str, object], folder: Path) -> None:
+    for table in recipe.gzipped:
+        gzip_arrays(folder / table)
+    write_card(recipe, about, folder)
 
 
 class _Build:
@@ -72,14 +88,14 @@ class _Build:
         if self._recipe.lexicons:
             self._learn_english()
         parser, limit = None if self._parser == ENGLISH else self._parser, self._recipe.words_in_memory
-        self._shards: list[Shard] = parse_sources(
-            self._recipe.sources, parser, self._work / "shards", self._jobs, self._progress
-        )
-        self._sample = sample_of(self._shards, limit)
-        self._key = _digest([repr(self._recipe), *(shard.folder.name for shard in self._shards)])
         sources, morphology = self._recipe.sources, Store(self._parser).load(Morphology)
+        shards = parse_sources(sources, parser, self._work / "shards", self._jobs, self._progress)
+        self._shards: list[Shard] = [shard for shard in shards if sources[shard.source].weight]
+        self._sample = sample_of(self._shards, limit)
+        self._key = _digest([repr(self._recipe), *(shard.folder.name for shard in shards)])
         self._stage("words", lambda _: self._choose_words(morphology), self._sizes)
-        patterns = self._stage("patterns", lambda _: [choose_patterns(self._corpus, self._vocabulary, sources)]).load(
+        offered = [shard for shard in shards if shard in self._sample or shard not in self._shards]
+        patterns = self._stage("patterns", lambda _: [choose_patterns(offered, self._vocabulary, sources)]).load(
             Patterns
         )
         if not len(patterns.style):
@@ -89,7 +105,7 @@ class _Build:
             "counts", lambda _: [count_corpus(self._shards, sources, words, limit, self._jobs, self._progress)]
         ).load(CorpusCounts)
         self._kept.pop()
-        self._stage("known lines", lambda _: [KnownLines(counts.known_bits)])
+        self._stage("known lines", lambda _: [with_known_patterns(KnownLines(counts.known_bits), patterns, words)])
         self._stage("n-grams", lambda folder: write_language_model(counts, words, size, folder))
         self._stage(
             "open text", lambda _: [build_automaton(self._corpus, self._vocabulary), build_successors(self._corpus)]
@@ -135,9 +151,7 @@ class _Build:
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        store = Store(self.folder("words"))
-        lexemes = store.load(Lexemes)
-        return Vocabulary(store.load(Words), lexemes.lemma, lexemes.pos, lexemes.content)
+        return Vocabulary.of(Store(self.folder("words")))
 
     @cached_property
     def _corpus(self) -> Corpus:

@@ -14,7 +14,7 @@ class Source:
     layout: str = "prose"
     """`prose` is split into sentences; `lines` has one a line; `bank` is a style bank."""
     weight: int = 1
-    """How many times its counts are taken."""
+    """How many times its counts are taken. A bank of weight 0 gives only patterns."""
     style: str = ""
     """The style that its patterns serve; none if empty."""
     patterns: int = 0
@@ -23,8 +23,6 @@ class Source:
     """Beside those, how many of each greater length, for specs that ask for long lines."""
     files: tuple[Path, ...] = ()
     """Those to read, if `path` is a folder of prose."""
-    kindred: int = 0
-    """For a bank: how many lines in its voice join its patterns, from the sources that give patterns."""
     credit: str = ""
     terms: str = ""
 
@@ -63,6 +61,8 @@ class Recipe:
     """How many words to train the recurrent model on; 0 builds none."""
     words_in_memory: int = 5_000_000
     """Patterns and vectors come from a sample of this size, and each table of counts holds this many entries."""
+    gzipped: list[str] = field(default_factory=list)
+    """The tables to store compressed."""
     over: str = ""
     """The pack that this one is layered over: `en`, or a path from the pack's own folder."""
     terms: str = "Those of the text that it was built from."

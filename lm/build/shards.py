@@ -20,11 +20,15 @@ _CHARACTERS_PER_SHARD = 1_500_000
 
 class Shard(NamedTuple):
     source: int
-    kinds: list[str]
-    """For a bank, each line's section."""
+    bank_lines: list[Line]
+    """Empty unless the source is a bank."""
     folder: Path
     lines: int
     words: int
+
+    @property
+    def sections(self) -> list[str]:
+        return [line.kind for line in self.bank_lines]
 
     def trees(self) -> WordTrees:
         return Store(self.folder).load(WordTrees)
@@ -34,7 +38,7 @@ def parse_sources(
     sources: list[Source], parser: Path | None, work: Path, jobs: Jobs, progress: Progress
 ) -> list[Shard]:
     """Workers only parse, and this process keeps the files, so a cluster needs no shared disk."""
-    shards: list[tuple[int, list[str], Path]] = []
+    shards: list[tuple[int, list[Line], Path]] = []
     version = checksum((parser or ENGLISH) / MANIFEST)
 
     def unparsed() -> Iterator[tuple[Path, list[Line]]]:
@@ -42,7 +46,7 @@ def parse_sources(
             for lines in chunked_by_size(read_source(source), lambda line: len(line.text) + 1, _CHARACTERS_PER_SHARD):
                 content = "\n".join([version, str(index), *map("\t".join, lines)])
                 folder = work / hashlib.sha256(content.encode()).hexdigest()[:20]
-                shards.append((index, [line.kind for line in lines] if lines[0].tags else [], folder))
+                shards.append((index, lines if lines[0].tags else [], folder))
                 if not folder.exists():
                     yield folder, lines
 

@@ -11,6 +11,7 @@ from gengine.errors import InputError
 from gengine.lm.build.recipe import Source
 from gengine.lm.english.printed import core
 from gengine.lm.english.text import split_sentences, token_texts
+from gengine.lm.pack.tables import OPEN, ORDINARY, PROMISE
 from gengine.lm.syntax.conllu import UNKNOWN, Sentence, Token, read_conllu, text_of
 from gengine.runtime.files import read_blocks, read_lines
 
@@ -23,6 +24,10 @@ _SHORT_LINE_WORDS = 12
 _WRAPPED_LINE_CHARACTERS, _MOST_WRAPPED_LINES = 60, 1_000
 _FRONT_MATTER = re.compile(r"\A---\n\w[^\n]*:.*?\n---\n", re.DOTALL)
 _PROSE, _MOST_MARKDOWN = ("text", "code_inline"), 2_000_000
+_DIRECTION = re.compile(r"\[[^][]*\]|\([^()]*\)|\*[^*\s][^*]*\*(?!\*)|<[^<>]*>")
+_QUOTES = re.compile(r"[\"“”«»„]|(?<!\w)['‘](?=\w.*['’](?!\w))|(?<=[,.!?])['’]")
+_DOTS = re.compile(r"\s*(?:\.{3,}|…)(?=(\s+[a-z])?)")
+_PLACE_MARKS = re.compile(r"[][*]")
 _BULLET = re.compile(r"^(?:[-*•>]+|#+|\d+[.)])\s+")
 
 
@@ -30,6 +35,11 @@ class Line(NamedTuple):
     text: str
     tags: str = ""
     kind: str = ""
+    """Where its section of a bank begins, a tab, and that section's title."""
+    places: str = ""
+    """For a bank, a digit for each word: its index in `PLACES`."""
+    poem: str = ""
+    """Where the poem that it is part of begins."""
 
 
 def read_source(source: Source) -> Iterator[Line]:
@@ -40,9 +50,17 @@ def read_source(source: Source) -> Iterator[Line]:
         kind = path.name.lower().removesuffix(".xz").rpartition(".")[2]
         lines = _READERS.get(kind, read_lines)(path)
         lines = (unicodedata.normalize("NFC", line).replace("—", " — ") for line in lines)
+        lines = lines if source.layout == "lines" else map(_as_spoken, lines)
         for text in lines if source.layout == "lines" or kind == "conllu" else _sentences(lines):
             if core(text) and len(text.split()) <= MAX_LINE_WORDS:
                 yield Line(text)
+
+
+def _as_spoken(line: str) -> str:
+    """Without stage directions, quotation marks and trailing dots, none of which a pattern can hold."""
+    spoken = _QUOTES.sub("", _DIRECTION.sub("", line))
+    spoken = _DOTS.sub(lambda dots: "," if dots[1] else ".", spoken.lstrip(".… "))
+    return re.sub(r"\s+(?=[,.!?;:](?:\s|$))", "", spoken) if spoken != line.lstrip() else line
 
 
 def _conllu_lines(path: Path) -> Iterator[str]:
@@ -86,20 +104,28 @@ _READERS: dict[str, Callable[[Path], Iterator[str]]] = {
 
 
 def read_bank(folder: Path) -> Iterator[Line]:
-    """Lines in sections headed `# kind: ...`, where `general` is no kind. A tab and Penn tags may follow a line."""
+    """docs/packs.md gives the format."""
     if not folder.is_dir():
         raise InputError(f"cannot read the bank {folder}: no such folder")
     for path in sorted(folder.glob("*.tsv")):
-        kind = ""
+        kind = poem = ""
         for number, row in enumerate(read_lines(path), 1):
+            here = f"{folder.parent.name}/{folder.name}/{path.name}:{number}"
             if row.startswith("# kind:"):
-                kind = "" if row.split(":")[1].strip() == "general" else f"{folder.name}/{path.name}:{number}"
-            elif row.strip() and not row.startswith("#"):
-                text, _, tags = row.strip().partition("\t")
-                tags = tags or " ".join(UNKNOWN for _ in token_texts(text))
-                if len(tags.split()) != len(token_texts(text)):
-                    raise InputError(f"{path}:{number}: expected one tag for each of {token_texts(text)}")
-                yield Line(text, tags, kind)
+                title = row.removeprefix("# kind:").strip()
+                kind = "" if title == "general" else f"{here}\t{title}"
+            if not row.strip() or row.startswith("#"):
+                poem = here if path.name.startswith("poems") else ""
+                continue
+            marked, _, tags = row.strip().partition("\t")
+            text = _PLACE_MARKS.sub("", marked)
+            tags = tags or " ".join(UNKNOWN for _ in token_texts(text))
+            if len(tags.split()) != len(token_texts(text)):
+                raise InputError(f"{path}:{number}: expected one tag for each of {token_texts(text)}")
+            places = (
+                OPEN if "[" in run else PROMISE if "*" in run else ORDINARY for run in marked.split() if core(run)
+            )
+            yield Line(text, tags, kind, "".join(map(str, places)), poem)
 
 
 def tagged_sentences(lines: Iterable[Line]) -> Iterator[Sentence]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -9,21 +10,19 @@ import numpy as np
 
 from gengine.lm.build.recipe import Source
 from gengine.lm.build.shards import Shard
-from gengine.lm.english.grammar import FUNCTION, NAME, PARTS_OF_SPEECH, POS_OF, STRUCTURAL, TAG
+from gengine.lm.english.grammar import FUNCTION, NAME, PARTS_OF_SPEECH, POS_OF, STRUCTURAL, TAG, TAGS
+from gengine.lm.english.meanings import CALENDAR
 from gengine.lm.english.morphology import Morphology
-from gengine.lm.english.phonetics import Pronouncer
+from gengine.lm.english.phonetics import Pronouncer, ways_for
 from gengine.lm.english.printed import fold, parts
 from gengine.lm.english.traits import TRAITS, describe
 from gengine.lm.pack.operators import FIRST_CLASS
-from gengine.lm.pack.tables import A_NAME, A_NAMES, FIRST_RARE, NAME_LEXEME, RESERVED, Words
+from gengine.lm.pack.store import Store
+from gengine.lm.pack.tables import A_NAME, A_NAMES, FIRST_RARE, NAME_LEXEME, RESERVED, Lexemes, Words
 from gengine.runtime.arrays import Array, Bools
 
 MAX_WORDS = FIRST_CLASS - 1
 """So that words, lexemes and word classes all fit in 16 bits."""
-CALENDAR = frozenset(
-    """monday tuesday wednesday thursday friday saturday sunday january february march april june july
-    august september october november december christmas easter""".split()
-)
 _WRITABLE = re.compile(r"[^\W_](?:[\w'&.,-]{0,30}[^\W_])?")
 _ORDINARY = re.compile(r"(?:[a-zé]{2,}|a|I)(?:-[a-z]+)?(?:'(?:s|t|d|m|re|ve|ll))?")
 # A tag that a spelling has less often than this is the tagger's mistake.
@@ -41,6 +40,11 @@ class Vocabulary:
     lemmas: list[str]
     pos: Array
     content: Bools
+
+    @classmethod
+    def of(cls, store: Store) -> "Vocabulary":
+        lexemes = store.load(Lexemes)
+        return cls(store.load(Words), lexemes.lemma, lexemes.pos, lexemes.content)
 
 
 def choose_vocabulary(
@@ -91,8 +95,6 @@ def choose_vocabulary(
         ))  # fmt: skip
 
     texts, tags, lexemes, tokens, totals, proposable, offensives = zip(*rows, strict=True)
-    traits = np.zeros(len(texts), dtype=TRAITS)
-    traits[len(RESERVED) :] = [describe(text, pronouncer.pronounce(text)[0]) for text in texts[len(RESERVED) :]]
     words = Words(
         list(texts),
         np.array(tags, dtype=np.uint8),
@@ -101,12 +103,20 @@ def choose_vocabulary(
         np.array(totals, dtype=np.float32),
         np.array(proposable),
         np.array(offensives),
-        traits,
+        traits_of(texts, tags, pronouncer),
         sorted(offensive),
     )
     content = np.array([pos < NAME and lemma not in STRUCTURAL for lemma, pos in lexeme_ids])
     pos_column = np.array([pos for _, pos in lexeme_ids], dtype=np.uint8)
     return Vocabulary(words, [lemma for lemma, _ in lexeme_ids], pos_column, content)
+
+
+def traits_of(texts: Sequence[str], tags: Sequence[int], pronouncer: Pronouncer) -> Array:
+    traits = np.zeros(len(texts), dtype=TRAITS)
+    for word in range(len(RESERVED), len(texts)):
+        ways = pronouncer.pronounce(texts[word])
+        traits[word] = describe(texts[word], ways[ways_for(texts[word], ways, TAGS[tags[word]])[0]])
+    return traits
 
 
 def _reserved_tag(word: int) -> int:

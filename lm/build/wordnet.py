@@ -23,10 +23,13 @@ class WordNet:
         self._entries_path, self._synsets_path = entries, synsets
 
     @cached_property
+    def all_entries(self) -> list[dict[str, Any]]:
+        return list(map(json.loads, read_lines(self._entries_path)))
+
+    @cached_property
     def entries(self) -> list[dict[str, Any]]:
         """Entries of one lower-case word."""
-        entries = map(json.loads, read_lines(self._entries_path))
-        return [entry for entry in entries if _PLAIN_WORD.fullmatch(entry["lemma"])]
+        return [entry for entry in self.all_entries if _PLAIN_WORD.fullmatch(entry["lemma"])]
 
     @cached_property
     def synsets(self) -> dict[str, dict[str, Any]]:

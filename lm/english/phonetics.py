@@ -27,13 +27,21 @@ PHONES = (*CONSONANTS, *(vowel + stress for vowel in VOWELS for stress in "012")
 _CODE = {phone: chr(48 + index) for index, phone in enumerate(PHONES)}
 _PHONE = {code: phone for phone, code in _CODE.items()}
 
-HETERONYMS = """bass bow bows close closes content desert deserts dove excuse house lead leads live lives minute
-    object present produce read reads record refuse row rows sow tear tears use uses wind winds wound""".split()
-"""Said in two ways according to their meaning, so a reader may not hear the rhyme that the dictionary finds."""
+HETERONYMS = "bass bow bows lead leads minute row rows sow tear tears wound".split()
+"""Said in two ways even within one part of speech, so a reader may not hear the rhyme that the dictionary finds."""
+# Where a verb differs by its vowel: that vowel, and the tags that have it.
+_VERB_VOWELS: dict[str, tuple[str, str | tuple[str, ...]]] = {
+    "wind": ("AY1", "VB"), "winds": ("AY1", "VB"), "live": ("IH1", "VB"), "lives": ("IH1", "VB"),
+    "dove": ("OW1", "VB"), "tear": ("EH1", "VB"), "tears": ("EH1", "VB"), "sow": ("OW1", "VB"),
+    "read": ("EH1", ("VBD", "VBN")),
+}  # fmt: skip
 
 WINDOWS = ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 3), (3, 3), (3, 4), (4, 4))
 """Letters to the left and right that the guesser looks at. The widest window that it knows decides."""
 _ENDINGS = {"ly": ("L", "IY0"), "less": ("L", "AH0", "S"), "ness": ("N", "AH0", "S"), "ful": ("F", "AH0", "L")}
+_CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee", "¢": "cent"}
+_AMOUNT = re.compile(r"([$€£¥₹]?)(\d[\d,]*)(?:\.(\d\d))?([$€£¢]?)")
+_HUM = re.compile(r"[^aeiouy]*([mrszfh])\1[^aeiouy]*|hm|sh")
 _PIECE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:st|nd|rd|th|s)?(?![a-z])|\d+|[A-Z]+(?![a-z])|[A-Z]?[a-z']+|[&%+]")
 _SYMBOLS = {"&": "and", "%": "percent", "+": "plus"}
 
@@ -48,6 +56,41 @@ def decode(codes: str) -> Phones:
 
 def is_vowel(phone: str) -> bool:
     return phone[-1].isdigit()
+
+
+def ways_for(word: str, ways: list[Phones], tag: str) -> list[int]:
+    """Which of a word's pronunciations suit a Penn tag: `a record` but `to record`, `a use` but `to use`."""
+    is_verb = tag.startswith("VB")
+    if word.lower() in _VERB_VOWELS:
+        vowel, tags = _VERB_VOWELS[word.lower()]
+        suits = [(vowel in way) == tag.startswith(tags) for way in ways]
+    elif is_verb or tag in ("NN", "NNS", "JJ"):
+        suits = [not any(_is_verbal(*((other, way) if is_verb else (way, other))) for other in ways) for way in ways]
+    else:
+        suits = []
+    return [at for at, suit in enumerate(suits) if suit] or list(range(len(ways)))
+
+
+def _is_verbal(way: Phones, other: Phones) -> bool:
+    """Whether `way` differs from `other` as a verb does from its noun: by a later stress, a full -ate, or voicing."""
+    vowels, others = ([phone for phone in phones if is_vowel(phone)] for phones in (way, other))
+    is_later = len(vowels) == len(others) == 2 and vowels[0][-1] != "1" and others[1][-1] != "1"
+    # The same full vowel with no stress at all is only a regional variant, as of `effect`.
+    is_later = is_later and others[1] != f"{vowels[1][:-1]}0"
+    is_full = way[-2:] == ("EY2", "T") and other[-2:] in (("AH0", "T"), ("IH0", "T"))
+    return is_later or is_full or (way[-1] == "Z" and other == (*way[:-1], "S"))
+
+
+def _amount_in_words(word: str) -> str:
+    """`$40` is `40 dollars`, and `$9.99` is `9 99`."""
+    amount = _AMOUNT.fullmatch(word)
+    if not amount or not (symbol := amount[1] or amount[4]):
+        return word
+    if amount[3] not in (None, "00"):
+        return f"{amount[2]} {amount[3]}"
+    return (
+        f"{int(amount[2].replace(',', '')):,} {_CURRENCIES[symbol]}{'' if amount[2] == '1' or symbol == '¥' else 's'}"
+    )
 
 
 def window_keys(words: list[str]) -> Array:
@@ -79,8 +122,13 @@ class Pronouncer:
     def pronounce(self, word: str) -> list[Phones]:
         """At least one pronunciation, each with at least one syllable."""
         if not (word.isupper() and len(word) == 2) and (listed := self.listed(word)):
-            return listed
-        plain = unicodedata.normalize("NFKD", word.replace("’", "'")).encode("ascii", "ignore").decode()
+            # An abbreviation is usually read in full: `Dr` is doctor.
+            return listed if re.search("[aeiouy]", word.lower()) else sorted(listed, key=len, reverse=True)
+        if not word.isupper() and _HUM.fullmatch(word.lower()):
+            return [self.guess(f"{word[0].lower()}um")]
+        plain = (
+            unicodedata.normalize("NFKD", _amount_in_words(word).replace("’", "'")).encode("ascii", "ignore").decode()
+        )
         phones = tuple(phone for piece in _PIECE.findall(plain) for phone in self._piece(piece))
         return [phones if any(map(is_vowel, phones)) else (*phones, "AH1"), *self.listed(word)]
 

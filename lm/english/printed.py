@@ -5,11 +5,19 @@ import unicodedata
 
 PLACEHOLDER = re.compile(r"\{\w+\}")
 _CORE = re.compile(r"(?:\{\w+\}|[^\W_])(?:\S*(?:[^\W_]|(?<=\w)\}))?")
+_SYMBOL = r"[$€£¥₹₩¢%‰#@&+°™®©=×]"
+_SIGNED = re.compile(rf"{_SYMBOL}*{_CORE.pattern}{_SYMBOL}*|^{_SYMBOL}+$")
 
 
 def core(run: str) -> str:
     """A run without the punctuation at its edges; empty if it is no word. A placeholder keeps its braces."""
     found = _CORE.search(run)
+    return found.group() if found else ""
+
+
+def signed(run: str) -> str:
+    """`core`, with the symbols that belong to it, as in `$5`, `5%` and `C++`. A lone `&` is kept too."""
+    found = _SIGNED.search(run)
     return found.group() if found else ""
 
 

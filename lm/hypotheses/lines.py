@@ -20,6 +20,15 @@ class Arcs(NamedTuple):
     relation: Array
 
 
+class Swaps(NamedTuple):
+    """Words that stand where a pattern had another, its hint."""
+
+    row: Ints
+    word: Ints
+    hint: Ints
+    place: Array
+
+
 @dataclass(frozen=True)
 class Lines(Batch):
     """Words and marks, which are all that a constraint reads. Each source's subclass adds what it knows."""
@@ -31,6 +40,8 @@ class Lines(Batch):
     length: Ints
     owed: Ints
     """A bit for each required entry that is still to be placed."""
+
+    has_a_pattern = False
 
     @cached_property
     def filled(self) -> Bools:
@@ -64,6 +75,25 @@ class Lines(Batch):
     def doubt(self) -> Array | float:
         """From 0 to 1: how little the way that a line was made vouches for it."""
         return 0
+
+    @property
+    def swaps(self) -> Swaps:
+        return Swaps(*np.zeros((4, 0), dtype=int))
+
+    @property
+    def is_rebuilt(self) -> Bools:
+        """Whether a line is more than one pattern with some words swapped."""
+        return np.ones(len(self), dtype=bool)
+
+    @property
+    def places(self) -> Array:
+        """Each word's kind of place in its pattern."""
+        return np.zeros_like(self.words)
+
+    @property
+    def sections(self) -> Array:
+        """Of the bank; 0 for none."""
+        return np.zeros(len(self), dtype=int)
 
     @property
     def trust(self) -> Array | float:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gengine.lm.english.grammar import DEP
-from gengine.lm.hypotheses.lines import Arcs, Lines
+from gengine.lm.hypotheses.lines import Arcs, Lines, Swaps
 from gengine.lm.pack.tables import GAP, PAD, Patterns
 from gengine.runtime.arrays import Array, Bools, Floats, Ints, count_rows, expand_runs
 from gengine.search.protocols import Batch
@@ -21,6 +21,7 @@ class Skeletons(Batch):
     graft_cost: Floats
     """0 to 1: how far the row was reworked from an unaltered bank or corpus line."""
     section: Array
+    is_from_a_poem: Bools
     hints: Ints
     """The pattern's own words, or PAD where a row has a word that the pattern did not."""
     marks: Array
@@ -31,6 +32,8 @@ class Skeletons(Batch):
     usage: Array
     dependency: Array
     from_donor: Bools
+    place: Array
+    """Each word's kind of place."""
 
     @classmethod
     def of(cls, patterns: Patterns, numbers: Ints) -> "Skeletons":
@@ -44,8 +47,9 @@ class Skeletons(Batch):
 
         hints, marks = padded(patterns.word.astype(np.intp)), padded(patterns.mark)
         heads = (patterns.heads + column).astype(np.int16)
-        syntax = map(padded, (heads, patterns.relations, patterns.usage, patterns.dependency, np.zeros(len(row), bool)))
-        return cls(numbers, numbers, np.zeros(len(length)), patterns.kind, hints, marks, length, *syntax)
+        syntax = heads, patterns.relations, patterns.usage, patterns.dependency, np.zeros(len(row), bool)
+        origin = numbers, numbers, np.zeros(len(length)), patterns.kind, patterns.poem > 0
+        return cls(*origin, hints, marks, length, *map(padded, (*syntax, patterns.place)))
 
     @classmethod
     def stack(cls, parts: list["Skeletons"]) -> "Skeletons":
@@ -62,6 +66,7 @@ class Skeletons(Batch):
 class PatternLines(Lines):
     skeletons: Skeletons
     """A row for each group."""
+    has_a_pattern = True
 
     @cached_property
     def hints(self) -> Ints:
@@ -72,10 +77,25 @@ class PatternLines(Lines):
         return self.filled & (self.words != self.hints)
 
     @cached_property
-    def replacements(self) -> tuple[Ints, Ints, Ints]:
-        """The row, the new word and the hint of each slot that has changed."""
+    def swaps(self) -> Swaps:
         row, column = np.nonzero(self.changed & (self.hints != PAD))
-        return row, self.words[row, column], self.hints[row, column]
+        return Swaps(
+            row, self.words[row, column], self.hints[row, column], self.skeletons.place[self.group[row], column]
+        )
+
+    @property
+    def is_rebuilt(self) -> Bools:
+        skeletons = self.skeletons
+        has_a_wedge = count_rows((skeletons.hints == PAD) & (skeletons.dependency > 0)) > 0
+        return ((skeletons.donor != skeletons.group) | has_a_wedge)[self.group]
+
+    @property
+    def places(self) -> Array:
+        return self.skeletons.place[self.group]
+
+    @property
+    def sections(self) -> Array:
+        return self.skeletons.section[self.group]
 
     @property
     def after_a_join(self) -> Bools:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gengine.lm.english.grammar import NAME, POS_OF, TAG, TAGS
-from gengine.lm.english.phonetics import Phones
-from gengine.lm.english.printed import PLACEHOLDER, core, fold, parts
+from gengine.lm.english.phonetics import Phones, ways_for
+from gengine.lm.english.printed import PLACEHOLDER, core, fold, parts, signed
 from gengine.lm.english.traits import TRAITS, Traits, describe, spelling_of
 from gengine.lm.pack.pack import Pack, english_morphology, english_pronouncer
 from gengine.lm.pack.tables import A_NAME, A_NAMES, FIRST_RARE, NAME_LEXEME, NO_LEXEME
@@ -44,7 +44,7 @@ class Speller:
         word = core(text)
         if PLACEHOLDER.match(word):
             sample = self._samples.get(fold(word), "")
-            found = self.readings(sample) if sample.islower() and " " not in sample else [self._as_name(word)]
+            found = self.readings(sample) if sample.islower() and " " not in sample else [self.as_name(word)]
             return [reading._replace(text=text) for reading in found]
         known = self.pack.find(word)
         counts = self.pack.count[known] / max(self.pack.count[known].max(initial=0), 1)
@@ -59,7 +59,7 @@ class Speller:
         if word != word.lower() and fold(word).partition("'")[0] != "i":
             # Capitals mark a name, unless the word is far more often an ordinary one (`The`, `Fresh`).
             ordinary = bool(known) and max((reading.share for reading in names), default=0) < 0.02
-            name = (names or [self._as_name(text)])[0]._replace(share=0.6 if ordinary else 1.0)
+            name = (names or [self.as_name(text)])[0]._replace(share=0.6 if ordinary else 1.0)
             found = [name, *(r._replace(share=r.share * (1 if ordinary else 0.4)) for r in common if known)]
         else:
             found = common or [reading._replace(share=1.0) for reading in names]
@@ -71,7 +71,7 @@ class Speller:
             if self.pack.tag[like] == tag:
                 return Reading(text, tag, like, int(self.pack.lexeme[like]))
         if POS_OF[tag] == NAME:
-            return self._as_name(text)
+            return self.as_name(text)
         lemma = english_morphology().lemma(core(text), TAGS[tag])
         for relative in (lemma, parts(lemma)[-1]):
             for like in self.pack.find(relative):
@@ -79,14 +79,14 @@ class Speller:
                     return Reading(text, tag, FIRST_RARE + tag, int(self.pack.lexeme[like]))
         return Reading(text, tag, FIRST_RARE + tag, NO_LEXEME)
 
-    def _as_name(self, text: str) -> Reading:
+    def as_name(self, text: str) -> Reading:
         owns = fold(core(text)).endswith("'s")
         return Reading(text, TAG["NNP$" if owns else "NNP"], A_NAMES if owns else A_NAME, NAME_LEXEME)
 
     def _unseen(self, text: str, guess: bool) -> list[Reading]:
         word, morphology = fold(core(text)), english_morphology()
         if word[0].isdigit():
-            return [self.reading(text, TAG["CD"]), self._as_name(text)]
+            return [self.reading(text, TAG["CD"]), self.as_name(text)]
         tags = morphology.possible_tags(word)
         if not tags and guess:
             endings = {"'s": "NN$", "ly": "RB", "ing": "VBG", "ed": "JJ", "ous": "JJ", "ful": "JJ", "less": "JJ"}
@@ -98,9 +98,13 @@ class Speller:
 
     def pronunciations(self, text: str) -> list[Phones]:
         word = core(text)
-        said = self._samples.get(fold(word), word)
+        said = self._samples.get(fold(word), signed(text) or word)
         given = self.pronounce.get(fold(word), self.pronounce.get(fold(said)))
         return [given] if given else list(dict.fromkeys(english_pronouncer().pronounce(said)))
+
+    def variants(self, reading: Reading) -> list[int]:
+        """The pronunciations that suit a reading's part of speech."""
+        return ways_for(core(reading.text), self.pronunciations(reading.text), TAGS[reading.tag])
 
     def first_sound(self, text: str) -> Array:
         known = self.pack.commonest.get(fold(text))

@@ -18,7 +18,7 @@ from gengine.lm.models.ngram import load_kenlm
 from gengine.lm.pack.layers import Layer, stack_layers
 from gengine.lm.pack.operators import context_key
 from gengine.lm.pack.store import ENGLISH, Store, loaded_once
-from gengine.lm.pack.tables import ARPA, NAME_LEXEME, RESERVED, TRIE, USUAL_WORDS, Patterns
+from gengine.lm.pack.tables import A_NAME, A_NAMES, ARPA, NAME_LEXEME, OPEN, RESERVED, TRIE, USUAL_WORDS, Patterns
 from gengine.runtime.arrays import Array, Bools, Floats, Ints, unit
 
 MAX_LAYERS = 8
@@ -33,6 +33,20 @@ class Style:
     """The distinct nouns, verbs, adjectives and adverbs of the patterns."""
     slot_roles: list[Floats]
     """Their role vectors."""
+
+    @cached_property
+    def marked_places(self) -> tuple[Ints, Ints]:
+        """The words of its patterns that are open or stand for a name, and the line of each."""
+        patterns = self.patterns
+        at = np.flatnonzero((patterns.place == OPEN) | (patterns.word == A_NAME) | (patterns.word == A_NAMES))
+        return at, patterns.starts.searchsorted(at, side="right") - 1
+
+    @cached_property
+    def name_places(self) -> dict[int, str]:
+        """The kinds of place that its patterns have for a name."""
+        patterns = self.patterns
+        used = np.unique(patterns.place[(patterns.word == A_NAME) | (patterns.word == A_NAMES)])
+        return {place: patterns.places[place] for place in used.tolist()}
 
 
 class Pack:
@@ -158,6 +172,10 @@ class Pack:
                 name, patterns, by_pos, [self.role[self.lexeme[words]] for words in by_pos]
             )
         return self._styles[name, long]
+
+    def is_users(self, style: str) -> bool:
+        """Whether a style comes from someone's own text, and not from the English pack's banks."""
+        return self.styles[style].store.folder != ENGLISH.resolve()
 
     @property
     def default_style(self) -> str:

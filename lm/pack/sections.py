@@ -1,6 +1,7 @@
 """What each section of a style bank is about, so that a brief can find its own."""
 
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from gengine.runtime.arrays import Floats, top
 
 # A word that has this share of a section's weight is what the section is about.
 _TELLING_SHARE = 0.05
+# Each word of a section's title counts as this share of its words.
+_TITLES_SHARE = 0.06
 _NEAREST, _NEAR_ENOUGH = 4, 0.6
 
 
@@ -21,9 +24,26 @@ class Sections:
         pairs = np.repeat(patterns.kind.astype(np.uint32), np.diff(patterns.starts)) << 16
         pairs, counts = np.unique((pairs.astype(np.int64) << 8 | lexemes)[pack.content[lexemes]], return_counts=True)
         self._section, self._lexeme = pairs >> 24, pairs & 0xFFFFFF
-        self._count = max(int(layer.patterns.kind.max(initial=0)) for layer in pack.layers) + 1
+        sizes = np.bincount(self._section, counts, len(patterns.titles))
+        named = [
+            (section, pack.lexeme[pack.commonest[word]], sizes[section] * _TITLES_SHARE)
+            for section in np.flatnonzero(sizes[: len(patterns.titles)]).tolist()
+            for word in patterns.titles[section].partition("(")[0].lower().split()
+            if word in pack.commonest
+        ]
+        if named:
+            columns = zip((self._section, self._lexeme, counts), zip(*named, strict=True), strict=True)
+            self._section, self._lexeme, counts = (np.append(own, more) for own, more in columns)
+        self._count = max(
+            max(int(layer.patterns.kind.max(initial=0)) + 1, len(layer.patterns.titles)) for layer in pack.layers
+        )
         weights = counts * (1.05 - pack.generality[self._lexeme])
         self._share = (weights / np.bincount(self._section, weights)[self._section]).astype(np.float32)
+        self.for_any: dict[str, list[int]] = {}
+        """By sort of noun, the sections whose lines suit any noun of that sort."""
+        for section, title in enumerate(patterns.titles):
+            if title.startswith("any "):
+                self.for_any.setdefault(title.removeprefix("any "), []).append(section)
 
     def share_of(self, relevance: Floats) -> Floats:
         """From 0 to 1: how much of each section is relevant, given each lexeme's relevance."""
@@ -42,7 +62,9 @@ class Sections:
 
     def vocabulary(self, nearness: Floats) -> Floats:
         """For each lexeme, from 0 to 1: how surely the nearest sections use it."""
-        trust, nearest = np.zeros(self._count, dtype=np.float32), 1 + top(nearness[1:], _NEAREST)
+        nearness = nearness.copy()
+        nearness[[0, *chain(*self.for_any.values())]] = 0
+        trust, nearest = np.zeros(self._count, dtype=np.float32), top(nearness, _NEAREST)
         trust[nearest] = np.clip((nearness[nearest] - _NEAR_ENOUGH) / 0.25, 0, 1)
         rows = np.flatnonzero(trust[self._section])
         used = np.zeros(len(self._lemma), dtype=np.float32)

@@ -1,12 +1,13 @@
 """The folder format of packs and models: a versioned manifest, and checksummed, memory-mapped tables."""
 
+import gzip
 import hashlib
 import json
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from functools import lru_cache, wraps
 from pathlib import Path
 from threading import RLock
@@ -49,6 +50,14 @@ def save_table(table: Table, folder: Path) -> None:
             np.save(path.with_suffix(".npy"), np.ascontiguousarray(value), allow_pickle=False)
 
 
+def gzip_arrays(folder: Path) -> None:
+    """Those that it makes a quarter smaller. They are then read whole, not mapped."""
+    for path in sorted(folder.glob("*.npy")):
+        if len(packed := gzip.compress(path.read_bytes(), mtime=0)) < 0.75 * path.stat().st_size:
+            path.with_suffix(".npy.gz").write_bytes(packed)
+            path.unlink()
+
+
 class Store:
     """A pack or a model on disk. A file is checked against the manifest when it is first opened."""
 
@@ -78,17 +87,24 @@ class Store:
         return path
 
     def load(self, kind: type[T]) -> T:
+        """A field with a default is newer than some stores, which lack it."""
         values: dict[str, Any] = {}
+        stems = {file.partition(".")[0] for file in self.checksums}
         for field in fields(kind):
+            stem = f"{kind.name}/{field.name}"
             try:
-                values[field.name] = self._column(f"{kind.name}/{field.name}")
-            except (ValueError, EOFError):
+                if stem in stems or field.default_factory is MISSING:
+                    values[field.name] = self._column(stem)
+            except (ValueError, EOFError, gzip.BadGzipFile):
                 raise PackError(f"{self.folder / kind.name} is damaged: build or copy the folder again") from None
         return kind(**values)
 
     def _column(self, stem: str) -> Any:
         if f"{stem}.txt" in self.checksums:
             return self.verified(f"{stem}.txt").read_bytes().decode().split("\n")[:-1]
+        if f"{stem}.npy.gz" in self.checksums:
+            with gzip.open(self.verified(f"{stem}.npy.gz")) as stream:
+                return np.load(stream, allow_pickle=False)
         # A plain view: indexing a np.memmap is several times slower.
         return np.asarray(np.load(self.verified(f"{stem}.npy"), mmap_mode="r", allow_pickle=False))
 

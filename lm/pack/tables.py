@@ -3,7 +3,7 @@
 A word is a spelling with a tag (`wakes` VBZ). A lexeme is a lemma with a part of speech (`wake`, verb).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -24,6 +24,9 @@ PAD, GAP, START, END, A_NAME, A_NAMES, A_TITLE = range(7)
 MARK_WORDS = np.array([PAD, *range(7, 6 + len(MARKS))])
 FIRST_RARE = 6 + len(MARKS)
 NO_LEXEME, NAME_LEXEME = range(2)
+PLACES = ("", "open", "promise")
+"""The first kinds of place in every pack's patterns. The names of its placeholders follow."""
+ORDINARY, OPEN, PROMISE = range(3)
 USUAL_WORDS = 16
 """Longer patterns are kept apart, so that they cost nothing unless a spec needs them."""
 
@@ -97,14 +100,31 @@ class Patterns:
     relations: Array
     usage: Array
     dependency: Array
+    place: Array = field(default_factory=lambda: np.zeros(0, dtype=np.uint8))
+    """For each word, an index in `places`."""
+    places: list[str] = field(default_factory=lambda: list(PLACES))
+    poem: Array = field(default_factory=lambda: np.zeros(0, dtype=np.uint16))
+    """The whole poem that a line belongs to, numbered from 1; 0 for a line that stands alone."""
+    titles: list[str] = field(default_factory=list)
+    """Of the sections."""
+
+    def __post_init__(self) -> None:
+        for name, size in (("place", len(self.word)), ("poem", len(self.style))):
+            if not len(column := getattr(self, name)):
+                object.__setattr__(self, name, np.zeros(size, dtype=column.dtype))
 
     def take(self, lines: Ints) -> "Patterns":
         length = self.starts[lines + 1] - self.starts[lines]
-        owner, place = expand_runs(length)
-        at = self.starts[lines][owner] + place
-        columns = (self.word, self.mark, self.heads, self.relations, self.usage, self.dependency)
-        per_line = self.style[lines], self.kind[lines], offsets_of(length)
-        return Patterns(self.styles, *per_line, *(column.take(at, axis=-1) for column in columns))
+        owner, column = expand_runs(length)
+        at = self.starts[lines][owner] + column
+        per_word = ("word", "mark", "heads", "relations", "usage", "dependency", "place")
+        columns = {name: getattr(self, name).take(at, axis=-1) for name in per_word}
+        columns |= {name: getattr(self, name)[lines] for name in ("style", "kind", "poem")}
+        return replace(self, starts=offsets_of(length), **columns)
+
+    def per_line(self, operation: np.ufunc, values: Array) -> Array:
+        """Of values for each word."""
+        return operation.reduceat(values, self.starts[:-1])
 
 
 @dataclass(frozen=True)
@@ -119,6 +139,11 @@ class KnownLines:
     @classmethod
     def positions(cls, hashes: Array, size: int) -> Array:
         return mix(hashes[:, None], np.arange(cls.probes)) % np.uint64(size * 8)
+
+    @classmethod
+    def add(cls, bits: Array, hashes: Array) -> None:
+        at = cls.positions(hashes, len(bits)).ravel().astype(np.int64)
+        np.bitwise_or.at(bits, at >> 3, (1 << (at & 7)).astype(np.uint8))
 
     def holds(self, hashes: Array) -> Bools:
         at = self.positions(hashes, len(self.bits))

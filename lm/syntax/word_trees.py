@@ -1,7 +1,7 @@
 """Parsed lines at the level of printed words, as flat arrays."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -57,13 +57,13 @@ def _read_run(run: str) -> _Run:
     return _Run(tokens, word, first, end - first, mark, run == word + grammar.MARKS[mark].strip())
 
 
-def words_and_marks(line: str) -> tuple[list[str], list[int]]:
+def words_and_marks(line: str, spelled: Callable[[str], str] = core) -> tuple[list[str], list[int]]:
     """The printed words of a line, and the mark after each."""
     words: list[str] = []
     marks: list[int] = []
-    for run in map(_read_run, line.split()):
-        if run.word:
-            words.append(run.word)
+    for text in line.split():
+        if (run := _read_run(text)).word:
+            words.append(spelled(text))
             marks.append(run.mark)
         elif run.mark and marks:
             marks[-1] = run.mark

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.hypotheses.lines import Lines, Swaps
 from gengine.runtime.arrays import Array, Bools, Floats, Ints
 from gengine.scorers.generation.goals import Goals
 from gengine.search import Scorer
@@ -56,6 +56,6 @@ class LineScorer(Scorer[Lines]):
         """About what each word of the lexicon would add to a line's value. It steers the proposals."""
         return None
 
-    def swap_scores(self, words: Ints, hints: Ints) -> Floats | float:
+    def swap_scores(self, swaps: Swaps) -> Floats | float:
         """About what each word would add by taking the place of that word of a pattern."""
         return 0

@@ -6,18 +6,24 @@ from typing import Any
 
 import numpy as np
 
+from gengine.lm.english.grammar import NOUN, POS_OF
+from gengine.lm.english.meanings import SORT, WARES
 from gengine.lm.models.transformer import DEFAULT_MODEL, CausalModel, Continuations, load_causal_model
 from gengine.lm.pack.lexicon import Lexicon
+from gengine.lm.pack.meanings import Meanings, meanings_of
 from gengine.lm.pack.pack import Style
 from gengine.lm.pack.sections import sections_of
-from gengine.lm.pack.tables import EMOTIONS
-from gengine.runtime.arrays import Bools, Floats, Ints, unit
+from gengine.lm.pack.tables import EMOTIONS, NO_LEXEME
+from gengine.runtime.arrays import Array, Bools, Floats, Ints, unit
 
 # A cosine at which a word is fully on topic.
 _CLOSE = 0.75
 _NAMES_THE_TOPIC = 0.7
 # The nearness of a pattern that has no section, or a general one.
 _ANY_SETTING = 0.45
+# That of a section whose lines suit anything of one sort.
+_FOR_ITS_SORT, _FOR_ANOTHER_SORT = 0.75, 0.25
+_OFF_TOPIC = 0.6
 
 
 @dataclass(frozen=True)
@@ -30,10 +36,14 @@ class Goals:
     required: Ints
     """For each word of the lexicon, a bit for each required entry that it meets."""
     required_count: int
+    offered: Bools
+    """The names and figures that the brief gives but does not require."""
     inside_a_phrase: Bools
     """The words of a required phrase but its last, after which nothing else may come."""
     topic: list[int]
     """Lexemes."""
+    heads_of_topic: list[int]
+    """The last lexeme of each of its entries."""
     emotion: str | None
     color: str | None
     sounds: tuple[str, ...]
@@ -69,7 +79,7 @@ class Goals:
     @cached_property
     def free(self) -> Bools:
         """Content words that are the engine's choice, not the user's."""
-        return self.lexicon.content & (self.required == 0)
+        return self.lexicon.content & (self.required == 0) & ~self.offered
 
     @cached_property
     def required_lexemes(self) -> list[int]:
@@ -86,6 +96,33 @@ class Goals:
         nearness[self.topic] = 1
         return nearness
 
+    @property
+    def meanings(self) -> Meanings:
+        return meanings_of(self.lexicon.pack)
+
+    @cached_property
+    def wares(self) -> int:
+        """The sorts of what the brief is selling: those of the first topic, or else required word, that has any."""
+        sorts = self.meanings.sorts[[*self.heads_of_topic, *self.topic, *self.required_lexemes]] & WARES
+        return int(next(filter(None, sorts), 0))
+
+    @cached_property
+    def sorts(self) -> Array:
+        """For each word. A typed noun that the pack lacks is taken for what the brief sells."""
+        lexicon = self.lexicon
+        sorts = self.meanings.sorts[lexicon.lexeme]
+        sorts[(lexicon.lexeme == NO_LEXEME) & (POS_OF[lexicon.tag] == NOUN)] = self.wares or SORT["product"]
+        return sorts
+
+    @cached_property
+    def is_foreign_ware(self) -> Bools:
+        """For each word: whether a line that has it would be selling something else."""
+        lexicon, named = self.lexicon, self.lexicon.pack.lemma_number[[*self.topic, *self.required_lexemes]]
+        is_away = self.topicality[lexicon.lexeme] < _OFF_TOPIC
+        # An omelet is near a pizza, but a pizzeria does not sell it.
+        is_a_rival = (self.sorts & self.wares > 0) & ~np.isin(lexicon.lemma, named, kind="table")
+        return (self.sorts & WARES > 0) & (is_away | is_a_rival) & self.free & self.topicality.any()
+
     @cached_property
     def setting(self) -> Floats:
         """For each section of the style's bank, from 0 to 1: how near it lies to the brief."""
@@ -95,6 +132,8 @@ class Goals:
             feeling = pack.emotion[:, EMOTIONS.index(self.emotion)] / np.float32(255)
             felt = sections.share_of(feeling)
             nearness = np.maximum(nearness, 0.6 * felt + 0.4 * nearness if self.topic else felt)
+        for sort, frames in sections.for_any.items():
+            nearness[frames] = _FOR_ITS_SORT if SORT[sort] & self.wares else _FOR_ANOTHER_SORT
         nearness[0] = _ANY_SETTING
         return nearness
 

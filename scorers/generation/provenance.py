@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gengine.lm.hypotheses.lines import Lines
+from gengine.lm.hypotheses.lines import Lines, Swaps
 from gengine.lm.hypotheses.patterns import PatternLines
 from gengine.lm.pack.tables import A_NAME, NAME_LEXEME, NO_LEXEME
-from gengine.runtime.arrays import Floats, Ints, count_rows, mean_where
+from gengine.runtime.arrays import Floats, count_rows, mean_where
 from gengine.scorers.generation.base import LineScorer
 
 SWAP_COST = 0.4
@@ -55,18 +55,24 @@ class OfAPatternsChild(_FromTheSearch):
         raise NotImplementedError
 
 
-class Frame(OfAPatternsChild):
+class OfSwaps(OfAPatternsChild):
+    """The sum of what each swap costs."""
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        return np.maximum(np.bincount(batch.swaps.row, self.swap_scores(batch.swaps), len(batch)), -1)
+
+    def swap_scores(self, swaps: Swaps) -> Floats:
+        raise NotImplementedError
+
+
+class Frame(OfSwaps):
     """-1 to 0: each new word costs by how badly it can stand in for the old, judged by the arcs that both take."""
 
     def vectors(self) -> Floats:
         return self.lexicon.pack.role
 
-    def of_children(self, batch: PatternLines) -> Floats:
-        row, words, hints = batch.replacements
-        return np.maximum(np.bincount(row, self.swap_scores(words, hints), len(batch)), -1)
-
-    def swap_scores(self, words: Ints, hints: Ints) -> Floats:
-        lexeme, vectors = self.lexicon.arc_lexeme, self.vectors()
+    def swap_scores(self, swaps: Swaps) -> Floats:
+        lexeme, vectors, words, hints = self.lexicon.arc_lexeme, self.vectors(), swaps.word, swaps.hint
         pairs, inverse = np.unique(lexeme[words] << 32 | lexeme[hints], return_inverse=True)
         new, old = pairs >> 32, pairs & 0xFFFFFFFF
         cosine = np.einsum("nd,nd->n", vectors[new], vectors[old])
@@ -101,6 +107,13 @@ class Graft(OfAPatternsChild):
 
     def of_children(self, batch: PatternLines) -> Floats:
         return -batch.skeletons.graft_cost[batch.group]
+
+
+class Sequence(OfAPatternsChild):
+    """0 or 1: a poem's line gains if it comes from the same whole poem as its neighbours."""
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        return batch.skeletons.is_from_a_poem[batch.group].astype(float)
 
 
 class Novelty(OfAPatternsChild):

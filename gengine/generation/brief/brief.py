@@ -1,5 +1,6 @@
 """Looks up a spec's words, style and topic in its pack."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,15 +9,16 @@ import numpy as np
 
 from gengine.errors import likely_mend
 from gengine.generation.brief.instruction import instruction
+from gengine.generation.brief.prose import read_prose
 from gengine.generation.brief.requirements import Requirement, RequirementReader
 from gengine.generation.spec import Spec
-from gengine.generation.spec.keys import beats_of
+from gengine.generation.spec.keys import Wording, beats_of, optional_beats
 from gengine.lm.english.grammar import MARKS, NAME
-from gengine.lm.english.printed import core, fold, folded_words, parts
+from gengine.lm.english.printed import core, fold, folded_words, parts, signed
 from gengine.lm.models.ngram import users_kenlm
 from gengine.lm.pack.lexicon import Lexicon, Reading, Speller
 from gengine.lm.pack.pack import load_pack
-from gengine.lm.pack.tables import NAME_LEXEME
+from gengine.lm.pack.tables import NAME_LEXEME, PLACES
 from gengine.lm.syntax.word_trees import words_and_marks
 from gengine.runtime.arrays import Floats, Ints, noise
 from gengine.scorers.generation.goals import Goals
@@ -33,6 +35,8 @@ class Brief:
     requirements: list[Requirement]
     topic_word: Requirement | None
     """The word that best names the topic, which a line may take in as if it were required."""
+    offered: list[Requirement]
+    """The names and figures of the prose, and the pack's own placeholders. A line takes those that it has a place for."""
     goals: Goals
     notes: list[str]
     pronunciations: dict[str, range]
@@ -48,7 +52,7 @@ class Brief:
     @cached_property
     def _by_spelling(self) -> dict[str, Sequence[int]]:
         required = {fold(core(self.lexicon.text(word))): words.tolist() for word, words in self.readings.items()}
-        return required | {fold(word): numbers for word, numbers in self.pronunciations.items()}
+        return required | {fold(core(word)): numbers for word, numbers in self.pronunciations.items()}
 
     @cached_property
     def readings(self) -> dict[int, Ints]:
@@ -74,12 +78,16 @@ def brief_for(spec: Spec, texts: Sequence[str] = ()) -> Brief:
     if spec.template and spec.template.pieces[-1].mark and spec.end == "auto":
         spec = replace(spec, end=MARKS[spec.template.pieces[-1].mark].strip())
     speller = speller_for(spec)
-    pack, reader = speller.pack, RequirementReader(spec, speller)
+    pack = speller.pack
     style = spec.style or pack.default_style
     if style not in pack.styles:
         raise spec.locate(BadValue(f"{style!r} is not in the pack; {likely_mend(style, pack.styles)}", "style"))
+    prose = read_prose(spec.about or "", speller)
+    spec = replace(spec, topic=tuple(dict.fromkeys([*spec.topic, *prose.topics]))) if prose.topics else spec
+    own_places = pack.style(style).patterns.places[len(PLACES) :] if pack.is_users(style) else []
+    reader = RequirementReader(spec, speller, [*prose.entries, *map(Wording, own_places)])
     typed, pronunciations = list(reader.typed), {}
-    for word in dict.fromkeys(word for text in (*texts, *spec.drafts) for word in words_and_marks(text)[0]):
+    for word in dict.fromkeys(word for text in (*texts, *spec.drafts) for word in words_and_marks(text, signed)[0]):
         (usual, *others), first = speller.readings(word), len(pack.text) + len(typed)
         pronunciations[word] = range(first, first + len(speller.pronunciations(word)))
         typed += [usual._replace(variant=variant) for variant in range(len(pronunciations[word]))] + others
@@ -87,7 +95,9 @@ def brief_for(spec: Spec, texts: Sequence[str] = ()) -> Brief:
     required, inside_a_phrase = np.zeros(len(lexicon), dtype=np.int64), np.zeros(len(lexicon), dtype=bool)
     for bit, requirement in enumerate(reader.requirements):
         required[requirement.words] |= 1 << bit
+    for requirement in filter(None, [*reader.requirements, *reader.offered, reader.topic_word]):
         inside_a_phrase[[word for option in requirement.options for words in option[:-1] for word in words]] = True
+    offered = np.isin(np.arange(len(lexicon)), [word for entry in reader.offered for word in entry.words])
     topics = {entry: _topic_lexemes(entry, speller) for entry in spec.topic}
     goals = Goals(
         lexicon=lexicon,
@@ -95,20 +105,30 @@ def brief_for(spec: Spec, texts: Sequence[str] = ()) -> Brief:
         ngram_models=[(users_kenlm(spec.kenlm), 1.0)] if spec.kenlm else pack.ngram_models,
         required=required,
         required_count=len(reader.requirements),
+        offered=offered,
         inside_a_phrase=inside_a_phrase,
         topic=list(dict.fromkeys(lexeme for lexemes in topics.values() for lexeme in lexemes)),
+        heads_of_topic=[lexemes[-1] for lexemes in topics.values() if lexemes],
         emotion=spec.emotion,
         color=spec.color,
         sounds=spec.sounds,
-        beats=beats_of(spec.meter) if spec.meter else None,
+        beats=beats_of(spec.meter) >> optional_beats(spec.meter)[0] if spec.meter else None,
         has_drafts=bool(spec.drafts),
         neural=spec.neural,
         instruction=instruction(spec, style),
     )
     notes = list(_guesses(spec, speller, reader.typed))
+    foreign = (
+        entry for entry in [*map(str, spec.include), *spec.topic, spec.about or ""] if _is_in_another_script(entry)
+    )
+    notes += [f"gengine writes English only, and cannot read {entry[:40]!r}" for entry in foreign]
     unknown = (entry for entry, lexemes in topics.items() if not lexemes)
     notes += [f"the pack does not know the topic {entry!r}; add a commoner word for it" for entry in unknown]
-    return Brief(spec, lexicon, reader.requirements, reader.topic_word, goals, notes, pronunciations)
+    return Brief(spec, lexicon, reader.requirements, reader.topic_word, reader.offered, goals, notes, pronunciations)
+
+
+def _is_in_another_script(text: str) -> bool:
+    return any(letter.isalpha() and not unicodedata.name(letter, "").startswith("LATIN") for letter in text)
 
 
 def _guesses(spec: Spec, speller: Speller, typed: Sequence[Reading]) -> Iterator[str]:

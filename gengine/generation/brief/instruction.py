@@ -15,5 +15,6 @@ def instruction(spec: Spec, style: str) -> str:
     text = f"Write {_KINDS.get(style, 'one short line')}"
     text += f" about {' and '.join(spec.topic[:3])}" if spec.topic else ""
     text += f", full of {spec.emotion.replace('tive', 'tive feeling')}" if spec.emotion else ""
+    text += f" for this brief: {spec.about.rstrip('.')}" if spec.about else ""
     words = " and ".join(f'"{entry.any[0].text}"' for entry in spec.include)
     return f"{text}. It must use {words}." if words else f"{text}."

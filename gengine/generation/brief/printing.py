@@ -31,10 +31,10 @@ class Printer:
     @classmethod
     def of(cls, brief: Brief) -> "Printer":
         lexicon, verbatim = brief.lexicon, set()
-        for requirement in brief.requirements:
+        for requirement in [*brief.requirements, *brief.offered]:
             for word in requirement.words:
                 typed_so = lexicon.text(word) in requirement.label and not lexicon.text(word).islower()
-                if typed_so and (requirement.key == "include" or POS_OF[lexicon.tag[word]] == NAME):
+                if typed_so and (requirement.key in ("include", "about") or POS_OF[lexicon.tag[word]] == NAME):
                     verbatim.add(word)
         ending = {"auto": None, "none": ""}.get(brief.spec.end, brief.spec.end)
         return cls(lexicon, brief.spec.case, ending, frozenset(verbatim))

@@ -1,18 +1,21 @@
 """Turns `include`, `positions` and a template's fixed words into typed words that a space can place."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby
 
+from gengine.generation.brief.kinds import PEOPLES, recognised
 from gengine.generation.spec import Spec
-from gengine.generation.spec.keys import Wording
+from gengine.generation.spec.keys import Required, Wording
 from gengine.generation.spec.template import ONE, SOME
 from gengine.generation.spec.wording import holds, spellings
-from gengine.lm.english.grammar import NOUN, POS_OF, TAG
+from gengine.lm.english.grammar import NAME, NOUN, POS_OF, TAG
 from gengine.lm.english.morphology import INFLECTIONS
 from gengine.lm.english.printed import core, fold, folded_words
 from gengine.lm.pack.lexicon import Reading, Speller
 
+_FIGURES = ("price", "offer", "year")
 Option = tuple[tuple[int, ...], ...]
 """A run of words. Each is given as all its readings in the lexicon, the usual one first."""
 
@@ -23,6 +26,9 @@ class Requirement:
     label: str
     options: tuple[Option, ...]
     position: int | None = None
+    kind: str | None = None
+    """One of `KINDS`, if it is known."""
+    is_kind_stated: bool = False
 
     @property
     def words(self) -> list[int]:
@@ -33,41 +39,76 @@ class Requirement:
 class RequirementReader:
     """Collects the typed words of a spec as it reads the requirements."""
 
-    def __init__(self, spec: Spec, speller: Speller) -> None:
+    def __init__(self, spec: Spec, speller: Speller, offered: Iterable[Wording] = ()) -> None:
         self._speller = speller
         self._by_sound = bool(spec.syllables or spec.meter or spec.rhyme)
         self.typed: list[Reading] = []
         self.requirements: list[Requirement] = []
         fixed = list(_fixed_words(spec))
         for key, texts, position in fixed:
-            readings = tuple(word for text in texts for word in self._number(speller.readings(text)))
+            readings = tuple(word for text in texts for word in self._number(self._in_running_text(text, position)))
             self.requirements.append(Requirement(key, texts[0], ((readings,),), position))
         # An entry that other required wording already holds need not be placed again.
         given = [texts[0] for _, texts, _ in fixed] + _template_phrases(spec)
         for entry in sorted(spec.include, key=lambda entry: -len(entry.any[0].text)):
             if not any(holds(text, entry) for text in given):
-                options = tuple(option for wording in entry.any for option in self._options(wording))
-                self.requirements.append(Requirement("include", str(entry), options))
+                self.requirements.append(self._entry("include", entry))
                 given += [entry.any[0].text] if len(entry.any) == 1 and not entry.any[0].inflects else []
 
         self.topic_word = self._topic_word(spec)
-        """The word that best names the topic, which a draft may take in as if it were required."""
+        """The wording that best names the topic, which a line may take in as if it were required."""
+        entries = (Required((wording,)) for wording in offered)
+        self.offered = [
+            self._entry("about", entry) for entry in entries if not any(holds(text, entry) for text in given)
+        ]
+        """Names and figures that a line may take in, where its pattern has a place for them."""
+
+    def _in_running_text(self, text: str, position: int | None) -> list[Reading]:
+        """A capital on an ordinary word that opens a line, or on a small word, does not make it a name."""
+        usual, *others = self._speller.readings(text)
+        is_ordinary = POS_OF[usual.tag] != NAME and (position == 1 or not self._speller.pack.content[usual.lexeme])
+        return [usual, *(reading for reading in others if not is_ordinary or POS_OF[reading.tag] != NAME)]
+
+    def _entry(self, key: str, entry: Required) -> Requirement:
+        kinds = [wording.kind or (None if wording.pos else recognised(wording.text)) for wording in entry.any]
+        is_stated = any(wording.kind for wording in entry.any)
+        wordings = (
+            replace(w, kind=kind if is_stated or kind in _FIGURES else None)
+            for w, kind in zip(entry.any, kinds, strict=True)
+        )
+        options = tuple(option for wording in wordings for option in self._options(wording))
+        if kinds[0] in PEOPLES:
+            options += tuple(self._options(replace(entry.any[0], kind=kinds[0])))
+        return Requirement(
+            key, str(entry), options, kind=kinds[0] if len(set(kinds)) == 1 else None, is_kind_stated=is_stated
+        )
 
     def _topic_word(self, spec: Spec) -> Requirement | None:
         pack, given = self._speller.pack, {self._speller.pack.lemma_number[r.lexeme] for r in self.typed}
-        found = [self._speller.readings(word)[:1] for word in folded_words(" ".join(spec.topic[:1])) if word.isalpha()]
-        usual = [r for readings in found for r in readings if pack.proposable[r.like] and pack.content[r.lexeme]]
-        if not usual or any(pack.lemma_number[reading.lexeme] in given for reading in usual):
+        for topic in spec.topic[:2]:
+            found = [self._speller.readings(word) for word in folded_words(topic) if word.isalpha()]
+            found = [readings for readings in found if pack.proposable[readings[0].like]]
+            usual = [readings[0] for readings in found if pack.content[readings[0].lexeme]]
+            if usual and not any(pack.lemma_number[reading.lexeme] in given for reading in usual):
+                break
+        else:
             return None
         # In a phrase the first noun usually says most: `chimney sweep`, `tattoo parlor`.
-        readings = [min(usual, key=lambda reading: POS_OF[reading.tag] != NOUN)]
-        like = readings[0].like
-        forms = pack.inflection[[TAG["NN"], TAG["NNS"]], readings[0].lexeme].tolist()
-        other = [form for form in forms if form not in (0, like) and pack.count[form] * 4 > pack.count[like]]
-        readings += [self._speller.reading(pack.text[form], int(pack.tag[form])) for form in other]
-        return Requirement("topic", readings[0].text, tuple((self._number([reading]),) for reading in readings))
+        word = min(usual, key=lambda reading: POS_OF[reading.tag] != NOUN)
+        forms = pack.inflection[[TAG["NN"], TAG["NNS"]], word.lexeme].tolist()
+        others = [form for form in forms if form not in (0, word.like) and pack.count[form] * 4 > pack.count[word.like]]
+        runs = [[[word]], *([[self._speller.reading(pack.text[form], int(pack.tag[form]))]] for form in others)]
+        if 1 < len(usual) == len(topic.split()) <= 3:
+            head = found[-1][0]
+            noun = head if POS_OF[head.tag] == NOUN else self._speller.reading(head.text, TAG["NN"])
+            runs.append([*([reading] for reading in usual[:-1]), [noun]])
+        return Requirement("topic", word.text, tuple(tuple(map(self._number, run)) for run in runs))
 
     def _options(self, wording: Wording) -> list[Option]:
+        if wording.kind not in (None, "thing", "number"):
+            return [tuple(self._number([self._speller.as_name(word)]) for word in _glued(wording.text.split()))]
+        if wording.kind == "thing":
+            wording = replace(wording, pos="noun")
         texts = spellings(wording)
         # A rule can make forms that nobody says (`beautifuler`), so the pack must have seen an inflection.
         unseen = [
@@ -81,6 +122,8 @@ class RequirementReader:
             words = _glued(text.split())
             if len(words) > 1:
                 runs.append([self._speller.readings(word) for word in words])
+                if wording.kind == "thing":
+                    runs[-1][-1] = self._single(words[-1], {"NN", "NNS"}, wording)
             elif readings := self._single(text, tags or set(INFLECTIONS.get(wording.pos or "", ())), wording):
                 runs.append([readings])
         return [tuple(map(self._number, run)) for run in runs or [[self._speller.readings(wording.text)]]]
@@ -95,10 +138,11 @@ class RequirementReader:
         if allowed or not wording.pos:
             return allowed or (readings if text == wording.text else [])
         # The user's part of speech stands even where the pack has not seen it.
-        return [self._speller.reading(text, min(TAG[tag] for tag in tags))._replace(share=0.5)]
+        is_plural = wording.kind == "thing" and bool(re.search(r"[^su]s$", text))
+        tag = TAG["NNS"] if is_plural else min(TAG[tag] for tag in tags)
+        return [self._speller.reading(text, tag)._replace(share=1 if wording.kind else 0.5)]
 
     def _number(self, readings: list[Reading]) -> tuple[int, ...]:
-        variants = len(self._speller.pronunciations(readings[0].text)) if self._by_sound else 1
         start, pack = len(self.typed), self._speller.pack
         # `monday` is printed `Monday`, and `polish` is never `Polish`.
         usual = pack.text[readings[0].like]
@@ -106,7 +150,8 @@ class RequirementReader:
         for reading in readings:
             if capital or reading is readings[0] or not (reading.text.islower() and pack.text[reading.like].istitle()):
                 text = usual if capital else reading.text
-                self.typed += [reading._replace(text=text, variant=variant) for variant in range(variants)]
+                variants = self._speller.variants(reading) if self._by_sound else [0]
+                self.typed += [reading._replace(text=text, variant=variant) for variant in variants]
         return tuple(range(len(pack.text) + start, len(pack.text) + len(self.typed)))
 
 

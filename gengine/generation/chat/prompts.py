@@ -16,8 +16,14 @@ _CASES = {"title": "Use Title Case", "lower": "Use only lower case", "upper": "U
 
 
 def request(spec: Spec, count: int, taken: Sequence[str]) -> str:
-    kind = f"poems of {len(spec.lines)} lines" if spec.lines else _KINDS.get(spec.style or "slogan", "short lines")
+    kind = (
+        f"{spec.form or 'poem'}s of {len(spec.lines)} lines"
+        if spec.lines
+        else _KINDS.get(spec.style or "slogan", "short lines")
+    )
     text = f"Write {count} different {kind}" + (f" about {', '.join(spec.topic)}." if spec.topic else ".")
+    text += f"\nThe brief: {spec.about}\n" if spec.about else ""
+    text += f" Each is a mnemonic for: {', '.join(spec.of)}." if spec.of and not spec.lines else ""
     text += f" The feeling is {spec.emotion}." if spec.emotion else ""
     text += f" They should call the colour {spec.color} to mind." if spec.color else ""
     text += f" Use {' and '.join(spec.sounds)} within a line." if spec.sounds else ""
@@ -41,7 +47,7 @@ def _entry(entry: Required) -> str:
     return " or ".join(
         f'"{wording.text}"'
         + (" in any form" if wording.inflects else "")
-        + (f" as a {wording.pos}" if wording.pos else "")
+        + (f" as a {wording.pos or wording.kind}" if wording.pos or wording.kind else "")
         for wording in entry.any
     )
 
@@ -59,12 +65,14 @@ def _rules(spec: Spec) -> Iterator[str]:
     if spec.word_length:
         yield f"Use only words of {spec.word_length} letters"
     if spec.meter:
-        beats = " ".join("DUM" if beat == "/" else "da" for beat in FEET.get(spec.meter, spec.meter))
+        beats = " ".join({"/": "DUM", "x": "da"}.get(beat, beat) for beat in FEET.get(spec.meter, spec.meter))
         yield f"Be in strict {spec.meter} meter ({beats})" if spec.meter in FEET else f"Scan exactly as: {beats}"
     if spec.rhyme:
         yield f'End on a {spec.rhyme.kind} rhyme for "{spec.rhyme.word}", and not on that word'
     if spec.initials:
         yield f"Have one word for each of these first letters, in order: {', '.join(spec.initials.upper())}"
+    if spec.first_letter:
+        yield f"Start with the letter {spec.first_letter.upper()}"
     if spec.avoid_letters:
         yield f"Never use the letter {' or '.join(spec.avoid_letters)}"
     for position, word in spec.positions.items():

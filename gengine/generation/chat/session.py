@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from gengine.errors import ChatError
 from gengine.generation.chat import prompts
 from gengine.generation.chat.connection import Chat, Messages, Reply, model_for
 from gengine.generation.functions import Functions
+from gengine.generation.protocols import Author
 from gengine.generation.results import Line
 from gengine.generation.scoring import score_texts
 from gengine.generation.spec import Spec
@@ -20,9 +20,6 @@ from gengine.lm.pack.pack import load_pack
 from gengine.runtime.progress import Progress
 from gengine.settings.values import BadValue
 
-if TYPE_CHECKING:
-    from gengine.generation.api import Author
-
 _ROUNDS, _MOST_ROUNDS = 3, 20
 _MOST_LINES_A_ROUND, _MOST_FAULTS_SHOWN = 40, 12
 _TOKENS_A_LINE, _SPARE_TOKENS, _TOKENS_TO_THINK = 40, 100, 8_000
@@ -30,10 +27,10 @@ _TOKENS_A_LINE, _SPARE_TOKENS, _TOKENS_TO_THINK = 40, 100, 8_000
 
 class ChatWriter:
     def __init__(
-        self, spec: Spec, functions: Functions, chat: Chat, offline: "Callable[[Spec], Author]", progress: Progress
+        self, spec: Spec, functions: Functions, chat: Chat, offline: Callable[[Spec], Author], progress: Progress
     ) -> None:
         # A spec that cannot be met is refused here, before anything is sent.
-        checked = offline(replace(spec, drafts=()))
+        checked = offline(replace(spec, drafts=(), sensitive=True))
         self._spec, self._functions, self._offline, self._progress = spec, functions, offline, progress
         self._model, self._spare_tokens = model_for(chat), _SPARE_TOKENS
         required = " ".join(map(str, spec.include)).lower()

@@ -1,7 +1,6 @@
 """Builds a spec's constraints over its brief's lexicon."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,8 +8,10 @@ from gengine.generation.brief import Brief
 from gengine.generation.brief.printing import Printer
 from gengine.generation.constraints.base import TextRule
 from gengine.generation.constraints.rules import Rules
+from gengine.generation.constraints.screen import Screen
 from gengine.generation.constraints.sequences import Meter, TemplateRule
 from gengine.generation.constraints.sizes import Characters, Room, Total, WordCount
+from gengine.generation.constraints.surroundings import ALONE, Surroundings
 from gengine.generation.constraints.words import Articles, WordRule
 from gengine.generation.functions import Functions
 from gengine.generation.spec.keys import Rhyme, Vocabulary
@@ -26,34 +27,26 @@ _MIN_RHYMES = 8
 _SCARCE = 20
 
 
-@dataclass(frozen=True)
-class Surroundings:
-    """What the other lines of a poem ask of this one."""
-
-    rhymes: tuple[Rhyme, ...] = ()
-    needs_rhymes: bool = False
-    """A later line must rhyme with this one."""
-    spent: tuple[str, ...] = ()
-    """Words not to use again, in any inflection, unless required."""
-
-
-ALONE = Surroundings()
-
-
-def rules_for(brief: Brief, printer: Printer, functions: Functions, surroundings: Surroundings = ALONE) -> Rules:
-    return _Assembly(brief, surroundings).rules(printer, functions)
+def rules_for(
+    brief: Brief,
+    printer: Printer,
+    functions: Functions,
+    surroundings: Surroundings = ALONE,
+    is_last_resort: bool = False,
+) -> Rules:
+    return _Assembly(brief, surroundings, Screen(brief, surroundings, is_last_resort)).rules(printer, functions)
 
 
 class _Assembly:
-    def __init__(self, brief: Brief, surroundings: Surroundings) -> None:
+    def __init__(self, brief: Brief, surroundings: Surroundings, screen: Screen) -> None:
+        self._screen = screen
         self._spec, self._lexicon, self._requirements = brief.spec, brief.lexicon, brief.requirements
         self._required_words, self._surroundings = np.flatnonzero(brief.goals.required), surroundings
         self._exclusion = Exclusion(brief.spec.exclude)
         self._anywhere = list(self._word_rules())
         self._allowed = _all_of(np.ones(len(brief.lexicon), dtype=bool), self._anywhere)
-        self._usable = self._allowed & np.append(
-            brief.lexicon.pack.proposable, np.zeros(len(brief.lexicon.typed), bool)
-        )
+        proposable = np.append(brief.lexicon.pack.proposable, np.zeros(len(brief.lexicon.typed), bool))
+        self._usable = self._allowed & proposable & screen.may_bring_in
 
     def rules(self, printer: Printer, functions: Functions) -> Rules:
         spec, lexicon, at_position = self._spec, self._lexicon, list(self._position_rules())
@@ -71,6 +64,8 @@ class _Assembly:
             room=Room([min(map(len, requirement.options)) for requirement in self._requirements]),
             articles=Articles(lexicon, printer.takes_an, self._settled_words()),
             custom=[TextRule(name, function, printer) for name, function in functions.constraints_of(spec).items()],
+            screen=self._screen,
+            surroundings=self._surroundings,
             exclusion=self._exclusion,
             allowed=self._allowed,
             usable=self._usable,
@@ -82,7 +77,9 @@ class _Assembly:
         for at, rule in enumerate(at_position):
             if rule.name != "positions" and (rule.allowed & self._usable).sum() < _SCARCE:
                 words = np.flatnonzero(
-                    (rule.allowed & self._allowed)[: len(pack.text)] & ~pack.offensive & (pack.count > 0)
+                    (rule.allowed & self._allowed & self._screen.may_bring_in)[: len(pack.text)]
+                    & ~pack.offensive
+                    & (pack.count > 0)
                 )
                 yield at, words[top(pack.count[words], _SCARCE)]
 
@@ -154,15 +151,21 @@ class _Assembly:
 
     def _position_rules(self) -> Iterator[WordRule]:
         spec, lexicon = self._spec, self._lexicon
-        for position, letter in enumerate(spec.initials or "", 1):
-            allowed = lexicon.trait("initial") == letter_set(letter).bit_length()
-            yield WordRule("initials", f"must start with {letter.upper()}", allowed, position)
+        for key, letters in (("initials", spec.initials), ("first_letter", spec.first_letter)):
+            for position, letter in enumerate(letters or "", 1):
+                allowed = lexicon.trait("initial") == letter_set(letter).bit_length()
+                yield WordRule(key, f"must start with {letter.upper()}", allowed, position)
         for position, word in spec.positions.items():
             yield WordRule("positions", f"must be {word}", lexicon.trait("spelling") == spelling_of(word), position)
         if spec.rhyme:
             yield WordRule("rhyme", f"must rhyme with {spec.rhyme.word}", self._rhymes(spec.rhyme), -1)
         for rhyme in self._surroundings.rhymes:
             yield WordRule("rhyme_scheme", f"must rhyme with {rhyme.word}", self._rhymes(rhyme), -1)
+        if rivals := self._surroundings.rival_endings:
+            allowed = ~np.isin(lexicon.trait("rhyme"), [lexicon.speller.traits(word).rhyme for word in rivals])
+            allowed[self._required_words] |= bool(spec.rhyme or -1 in spec.positions or spec.template)
+            if not (spec.rhyme or self._surroundings.rhymes):
+                yield WordRule("rhyme_scheme", "must not rhyme with a line of another letter", allowed, -1)
         if self._surroundings.needs_rhymes:
             allowed = self._rich_in_rhymes()
             if any(requirement.position for requirement in self._requirements):

@@ -9,6 +9,7 @@ from gengine.generation.brief import Brief
 from gengine.generation.constraints.rules import Rules
 from gengine.generation.constraints.sizes import size_fault
 from gengine.generation.spec.wording import NearRepeats, holds
+from gengine.lm.english.printed import signed
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.syntax.word_trees import words_and_marks
 from gengine.runtime.arrays import Floats
@@ -43,12 +44,12 @@ class Checker:
     def width(self, text: str) -> int:
         """A placeholder is as wide as its sample."""
         lexicon = self._brief.lexicon
-        words = (self._brief.pronunciations[word][0] for word in words_and_marks(text)[0] if "{" in word)
+        words = (self._brief.pronunciations[word][0] for word in words_and_marks(text, signed)[0] if "{" in word)
         return len(text) + sum(int(lexicon.trait("characters")[word]) - len(lexicon.text(word)) for word in words)
 
     def as_line(self, text: str) -> Lines:
         """One way to pronounce a text must meet all the constraints on sound. This is the way that comes nearest."""
-        words, marks = words_and_marks(text)
+        words, marks = words_and_marks(text, signed)
         # In a line of capitals, `TO` is first of all a word, and only then initials.
         ways = [self._brief.numbers_of(word)[:: -1 if text.isupper() and len(word) == 2 else 1] for word in words]
         rows = np.array(list(islice(product(*ways), _MAX_PRONUNCIATIONS)))

@@ -85,6 +85,13 @@ def _check_words(brief: Brief, rules: Rules) -> None:
     meter, size = rules.meter, brief.spec.syllables
     if meter and size and (size.min > meter.length.max or meter.length.min > size.max):
         raise _clash(["meter", "syllables"], f"the meter has {meter.length} syllables, and syllables asks for {size}")
+    for rule in rules.at_position if meter else ():
+        if meter and rule.name.startswith("rhyme") and not (rule.allowed & meter.may_close)[GAP + 1 :].any():
+            if rule.allowed[GAP + 1 :].any():
+                raise _clash(
+                    [rule.name, "meter"],
+                    f"the last word {rule.demand}, and no such word has the stresses to end the line",
+                )
     real = brief.lexicon.trait("spelling") > 0
     for position in dict.fromkeys([None, *(rule.position for rule in rules.at_position)]):
         applying = [rule for rule in rules.at_position if rule.position == position] + rules.anywhere

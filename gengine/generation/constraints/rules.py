@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gengine.generation.constraints.base import Rule, TextRule
+from gengine.generation.constraints.screen import Screen
 from gengine.generation.constraints.sequences import Meter, TemplateRule
 from gengine.generation.constraints.sizes import Room, Total, WordCount
+from gengine.generation.constraints.surroundings import Surroundings
 from gengine.generation.constraints.words import Articles, WordRule
 from gengine.generation.spec.wording import Exclusion
 from gengine.runtime.arrays import Bools, Ints
@@ -23,6 +25,9 @@ class Rules:
     room: Room
     articles: Articles
     custom: list[TextRule]
+    screen: Screen
+    """Binds only the lines that gengine writes."""
+    surroundings: Surroundings
     exclusion: Exclusion
     allowed: Bools
     """The words that break no rule wherever they stand."""
@@ -38,7 +43,7 @@ class Rules:
 
     @property
     def all(self) -> list[Rule]:
-        return [*self.of_spec, self.articles, *self.custom]
+        return [*self.of_spec, self.articles, self.screen, *self.custom]
 
     def rules_at(self, column: int, length: int) -> tuple[int, ...]:
         """Indices in `at_position`."""

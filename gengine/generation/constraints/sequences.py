@@ -3,28 +3,31 @@
 import numpy as np
 
 from gengine.generation.constraints.base import Rule
-from gengine.generation.spec.keys import FEET, MAX_METER_SYLLABLES, beats_of
+from gengine.generation.spec.keys import FEET, MAX_METER_SYLLABLES, beats_of, optional_beats
 from gengine.generation.spec.template import ONE, SOME, Template
 from gengine.lm.english.grammar import MARKS
 from gengine.lm.english.traits import spelling_of
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.tables import GAP, PAD
-from gengine.runtime.arrays import Array, Bools, Ints, count_rows
+from gengine.runtime.arrays import Array, Bools, Ints
 from gengine.settings.values import Size
 
 
 class Meter(Rule):
-    """Bit n says that the line can be n syllables long so far. A named meter may stop anywhere."""
+    """Bit n says that the line can have reached the meter's nth syllable. A named meter may stop anywhere."""
 
     name = "meter"
 
     def __init__(self, meter: str, syllables: Size | None, lexicon: Lexicon, allowed: Bools, may_end: Bools) -> None:
         """`may_end` marks the words that can be last, which a rhyme may cut down to a few shapes."""
-        self.length = syllables or Size()
-        self.length = self.length if meter in FEET else Size(len(meter), len(meter))
-        last = min(self.length.max, MAX_METER_SYLLABLES)
-        self._ends = np.uint64(sum(1 << at for at in range(min(self.length.min, last + 1), last + 1)))
+        late, early = optional_beats(meter)
+        whole = meter.count("x") + meter.count("/")
+        ends = (syllables or Size()) if meter in FEET else Size(whole - early, whole)
+        self.length, last = Size(ends.min - late, ends.max), min(ends.max, MAX_METER_SYLLABLES)
+        self._ends = np.uint64(sum(1 << at for at in range(min(ends.min, last + 1), last + 1)))
+        self._entries, self._last = np.arange(late + 1, dtype=np.uint64), ends.max
+        """The syllables on which a line may start."""
         self._syllables = np.minimum(lexicon.trait("syllables"), 63).astype(np.uint64)
         shapes, shape_of = np.unique(
             lexicon.trait("stressed").astype(np.uint32) << 16 | lexicon.trait("unstressed"), return_inverse=True
@@ -46,18 +49,21 @@ class Meter(Rule):
         np.bitwise_or.at(starts, self._syllables[words].astype(int), self.starts[words])
         return np.flatnonzero(starts).astype(np.uint64)[:, None], starts[starts > 0, None]
 
-    def excess(self, lines: Lines) -> Array:
+    def _clashes(self, lines: Lines) -> Array:
+        """How many words are off the beat, for each of the entries."""
         sizes = self._syllables[lines.words]
-        offsets = np.minimum(sizes.cumsum(axis=1) - sizes, 63)
-        clashes = count_rows((self.starts[lines.words] >> offsets & np.uint64(1) == 0) & lines.filled)
+        offsets = np.minimum(sizes.cumsum(axis=1) - sizes + self._entries[:, None, None], 63)
+        return ((self.starts[lines.words] >> offsets & np.uint64(1) == 0) & lines.filled).sum(axis=2)
+
+    def excess(self, lines: Lines) -> Array:
         # One syllable more or less puts all the later words off the beat.
-        return np.sqrt(clashes) + ((clashes == 0) & (self.length.miss(count_rows(sizes)) > 0))
+        return np.maximum(np.sqrt(self._clashes(lines).min(axis=0)), ~self.allows(lines))
 
     def fault(self, line: Lines, lexicon: Lexicon) -> str:
-        syllable = 0
+        syllable, entry = 0, int(self._clashes(line)[:, 0].argmin())
         for word in line.words[0].tolist():
-            for at in range(min(int(self._syllables[word]), 16, self.length.max - syllable)):
-                on_the_beat = self._beats >> (syllable + at) & 1
+            for at in range(min(int(self._syllables[word]), 16, self._last - entry - syllable)):
+                on_the_beat = self._beats >> (entry + syllable + at) & 1
                 if lexicon.trait("unstressed" if on_the_beat else "stressed")[word] >> at & 1:
                     wanted = "stressed" if on_the_beat else "unstressed"
                     return f"syllable {syllable + at + 1} should be {wanted}, and in {lexicon.text(word)} it is not"
@@ -67,10 +73,19 @@ class Meter(Rule):
     def continues(self, written: Ints, rows: Ints, words: Ints) -> Bools:
         """Whether each word can come next after that row of `written`, which has no gaps."""
         offsets = np.minimum(self._syllables[written].sum(axis=1), 63)
-        return self.starts[words] >> offsets[rows] & np.uint64(1) > 0
+        return self.starts[words] >> offsets[rows] & self._start > 0
+
+    @property
+    def _start(self) -> np.uint64:
+        return np.uint64((1 << len(self._entries)) - 1)
+
+    @property
+    def may_close(self) -> Bools:
+        """The words whose stresses suit the end of a line."""
+        return self.starts << self._syllables & self._ends > 0
 
     def allows(self, batch: Lines) -> Bools:
-        reached = np.ones(len(batch), dtype=np.uint64)
+        reached = np.full(len(batch), self._start)
         for column, words in enumerate(batch.words.T[: batch.length.max()], 1):
             after = (reached & self.starts[words]) << self._syllables[words]
             last = batch.length == column

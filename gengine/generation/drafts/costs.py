@@ -5,21 +5,21 @@ from collections import defaultdict
 import numpy as np
 
 from gengine.generation.drafts.draft import Draft, Edit
-from gengine.generation.drafts.edits import synonyms_of
 from gengine.lm.english.grammar import PARTS_OF_SPEECH, POS_OF, TAG
+from gengine.lm.english.meanings import synonyms_of
 from gengine.lm.hypotheses.lines import Lines
 from gengine.runtime.arrays import Floats, count_rows, unit
 from gengine.scorers.generation.fluency import Joints
 
 # A logistic regression, which `benchmarks.repair fit` gives from model-labelled edits.
 WEIGHTS = {
-    "added at the end": -0.22, "added to prose": 0.41, "added to verse": 1.15, "addition": 1.89,
-    "addition: prior": -3.62, "addition: smoother": 0.29, "adjective": -0.05, "adjective: prior": -1.39,
-    "adjective: smoother": 0.47, "adverb": 0.26, "deletion": 0.23, "deletion: prior": -0.71, "deletion: smoother": 0.39,
-    "in a compound": -0.17, "noun": -0.41, "old word is on topic": 1.12, "paraphrase": 2.49, "paraphrase: prior": -3.24,
-    "paraphrase: smoother": 0.34, "phrase": 0.9, "said twice": 0.22, "same role": 0.24, "same topic": 1.6,
-    "suits the context": 1.81, "sure both ways": 0.42, "sure synonym": 0.72, "synonym": -0.95, "synonym: prior": -1.54,
-    "synonym: smoother": 0.24, "takes a clause": -0.96, "verb": -0.35,
+    "added at the end": -0.23, "added to prose": 0.2, "added to verse": 0.94, "addition": 2.08, "addition: prior": -3.6,
+    "addition: smoother": 0.29, "adjective": 0.15, "adjective: prior": -1.36, "adjective: smoother": 0.47,
+    "adverb": 0.78, "deletion": 0.22, "deletion: prior": -0.86, "deletion: smoother": 0.41, "in a compound": -0.27,
+    "noun": -0.08, "old word is on topic": 1.11, "paraphrase": 2.5, "paraphrase: prior": -3.28,
+    "paraphrase: smoother": 0.34, "phrase": 0.42, "said twice": 0.23, "same role": -0.29, "same topic": 1.06,
+    "suits the context": 1.86, "synonym": 1.91, "synonym: prior": -4.93, "synonym: smoother": 0.16,
+    "takes a clause": -0.97, "the other way round": 0.08, "verb": 0.1,
 }  # fmt: skip
 
 
@@ -39,8 +39,7 @@ def features_of(draft: Draft, edits: list[Edit], lines: Lines) -> dict[str, Floa
     smoother = (total[1:] - total[0]).clip(-4, 1.5)
     features: dict[str, Floats] = defaultdict(lambda: np.zeros(len(edits)))
     for row, edit in enumerate(edits):
-        family = "synonym" if edit.synonym else edit.kind
-        values = {edit.kind: 1, f"{family}: prior": edit.prior, f"{family}: smoother": smoother[row]}
+        values = {edit.kind: 1, f"{edit.kind}: prior": edit.prior, f"{edit.kind}: smoother": smoother[row]}
         if edit.synonym:
             values |= _of_a_synonym(draft, *edit.synonym)
         elif edit.kind in ("addition", "adjective"):
@@ -61,7 +60,7 @@ def _of_a_synonym(draft: Draft, at: int, substitute: str) -> dict[str, float]:
     return {
         pos: 1,
         "phrase": " " in substitute,
-        "sure both ways": pack.lemma[old.lexeme] in synonyms_of(pack.lemma[new.lexeme], pos)[0],
+        "the other way round": synonyms_of(pack.lemma[new.lexeme], pos).get(pack.lemma[old.lexeme], 0),
         "same role": pack.role[old.lexeme] @ pack.role[new.lexeme],
         "same topic": pack.topic[old.lexeme] @ pack.topic[new.lexeme],
         "suits the context": context @ (pack.topic[new.lexeme] - pack.topic[old.lexeme]),

@@ -16,11 +16,11 @@ from gengine.generation.brief.printing import capitalized
 from gengine.generation.drafts.draft import Draft, Edit
 from gengine.lm.compressor.network import KEPT_WITH_HEAD, load_compressor
 from gengine.lm.english.grammar import POS_OF, REL, TAG
+from gengine.lm.english.meanings import rows_of, synonyms_of
 from gengine.lm.english.morphology import POS_OF_TAG
 from gengine.lm.pack.pack import english_morphology
 
 TABLES = Path(__file__).with_name("tables")
-_POS_LETTERS = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 _LEAST_ARC_FOR_AN_ADJECTIVE = 0.2
 # Each entry: a mark between two words, what may stand for it, the next word if that matters, and the cost.
 _MARKS = (
@@ -42,27 +42,11 @@ class _Paraphrase(NamedTuple):
     only: str
 
 
-def _rows(name: str) -> Iterator[list[str]]:
-    return (row.split("\t") for row in (TABLES / name).read_text("utf-8").splitlines() if row and row[0] != "#")
-
-
-@cache
-def _synonyms() -> dict[str, str]:
-    """Rows by lemma and part of speech. Few are ever read, so they are split on use."""
-    return {f"{lemma} {pos}": f"{sure}\t{possible}" for lemma, pos, sure, possible in _rows("synonyms.tsv")}
-
-
-def synonyms_of(lemma: str, pos: str) -> list[list[str]]:
-    """The sure ones, and the possible ones."""
-    tiers = _synonyms().get(f"{lemma} {_POS_LETTERS[pos]}", "\t").split("\t")
-    return [tier.split(",") if tier else [] for tier in tiers]
-
-
 @cache
 def _paraphrases() -> dict[str, list[_Paraphrase]]:
     """By the first word that they replace; those that only add are under the empty word."""
     table = defaultdict(list)
-    for old, options, cost, left, right, only in ((row + [""] * 3)[:6] for row in _rows("paraphrases.tsv")):
+    for old, options, cost, left, right, only in ((row + [""] * 3)[:6] for row in rows_of(TABLES / "paraphrases.tsv")):
         contexts = re.compile(left or ".*"), re.compile(right or ".*")
         for new in options.split("|"):
             table[old.partition(" ")[0]].append(_Paraphrase(old.split(), new.split(), float(cost), *contexts, only))
@@ -159,11 +143,10 @@ def _inflected(draft: Draft, lemma: str, tag: str) -> list[str] | None:
 
 def _with_synonyms(draft: Draft) -> Iterator[Edit]:
     for at, lemma, pos in _open_words(draft):
-        for kind, tier in zip(("sure synonym", "synonym"), synonyms_of(lemma, pos), strict=True):
-            for rank, other in enumerate(tier):
-                new = _inflected(draft, other, draft.tags[at])
-                if new and not any(word in draft.folded and len(word) > 3 for word in new):
-                    yield Edit(*draft.rewritten(at, at + 1, new), kind, 0.1 * rank, (at, " ".join(new)))
+        for other, share in synonyms_of(lemma, pos).items():
+            new = _inflected(draft, other, draft.tags[at])
+            if new and not any(word in draft.folded and len(word) > 3 for word in new):
+                yield Edit(*draft.rewritten(at, at + 1, new), "synonym", 1 - share, (at, " ".join(new)))
 
 
 def _with_required_words(draft: Draft) -> Iterator[Edit]:
@@ -180,8 +163,10 @@ def _with_required_words(draft: Draft) -> Iterator[Edit]:
                     continue
                 for at, lemma, pos in _open_words(draft):
                     other = morphology.lemma(word, draft.tags[at])
-                    if morphology.inflect(other, draft.tags[at]) == word and lemma in chain(*synonyms_of(other, pos)):
-                        yield Edit(*draft.rewritten(at, at + 1, [word]), "synonym", 0, (at, word))
+                    share = max(synonyms_of(other, pos).get(lemma, 0), synonyms_of(lemma, pos).get(other, 0))
+                    if share and morphology.inflect(other, draft.tags[at]) == word:
+                        # The user chose this word for this line, which makes it likelier to fit.
+                        yield Edit(*draft.rewritten(at, at + 1, [word]), "synonym", (1 - share) / 2, (at, word))
             is_brand = requirement.key == "include" and brief.lexicon.tag[option[-1][0]] == TAG["NNP"]
             if is_brand and brief.goals.style.name == "slogan" and not {w.lower() for w in wanted} & set(draft.folded):
                 yield Edit(0, 1, f"{' '.join(wanted)}: {draft.pieces[0]}", "punctuation", 0.4)
@@ -191,7 +176,7 @@ def _with_adjectives(draft: Draft) -> Iterator[Edit]:
     """A mild adjective, before a noun that it is often seen with and whose reach it does not narrow."""
     lexicon, tree = draft.brief.lexicon, draft.tree
     pack, is_rule = lexicon.pack, draft.is_negated or bool({"must", "should", "if", "only"} & set(draft.folded))
-    mild = [row[0] for row in _rows("adjectives.tsv")]
+    mild = [row[0] for row in rows_of(TABLES / "adjectives.tsv")]
     required = [
         lexicon.text(word) for r in draft.brief.requirements for word in r.words if lexicon.tag[word] == TAG["JJ"]
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -36,6 +36,7 @@ class DraftLines(Lines):
 
 class DraftSource:
     name = "draft"
+    invents: ClassVar[bool] = False
     turns: Collection[int] = (0,)
 
     def __init__(self, brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, blanks: Lines) -> None:

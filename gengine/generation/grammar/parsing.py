@@ -38,7 +38,7 @@ class LineParser:
             for spelling in map(fold, words_and_marks(reading.text)[0]):
                 known = self._readings.get(spelling, [])
                 may_stand = required[word] or not (lexicon.pack.find(spelling) or any(required[w] for w, _ in known))
-                if may_stand and not reading.variant:
+                if may_stand and not any(lexicon.tag[other] == reading.tag for other, _ in known):
                     self._readings[spelling] = [*known, (word, reading.share)]
 
     def _readings_of(self, spelling: str) -> list[tuple[int, float]]:

@@ -21,7 +21,7 @@ class NeuralSource(OpenTextSource):
 
     def __init__(self, brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, blanks: Lines) -> None:
         super().__init__(brief, rules, printer, battery, blanks)
-        self.turns = (2, 5) if battery.weight("neural") else ()
+        self.turns = (2, 5) if battery.weight("neural") and self.turns else ()
 
     def _extend(self, guides: dict[str, Scorer[Any]], proposers: list[Proposer]) -> None:
         guides["neural"] = steps = NeuralSteps(self._brief.goals, self._rules, self._battery)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -24,12 +24,14 @@ _LENGTHS = 3
 _EFFORT_PER_BEAM, _EFFORT_PER_COLUMN = 380, 25
 _DRY_RUNS_BEFORE_LENIENCE = 2
 _MOST_BLANKS = 24
+_NOISE_UNDER_INITIALS = (20.0, 14.0)
 
 
 class OpenTextSource:
     """A search fills several blanks at once. Each has its own length and noise, so that their lines differ."""
 
     name = "open"
+    invents: ClassVar[bool] = True
     turns: Collection[int] = (4, 6, 7)
     doubt = 1.0
     blanks_per_line = 2 / 3
@@ -41,6 +43,7 @@ class OpenTextSource:
         self._lookahead: Lookahead | None = None
         self._restart = self._dry_runs = self._effort = 0
         self._page = -1
+        self.turns = self.turns if rules.surroundings.model is None else ()
 
     def search(self, this_round: Round) -> Solutions[Prefixes] | None:
         spec = self._brief.spec
@@ -76,11 +79,13 @@ class OpenTextSource:
         if self._lookahead is None or self._dry_runs == _DRY_RUNS_BEFORE_LENIENCE:
             self._lookahead = Lookahead(brief, rules, self._printer.ending, lenient=self._dry_runs > 0)
         strength = min(0.5 + 0.2 * self._restart, 1.5)
+        # Under initials one opening is far the likeliest, and every blank would take it.
+        opening_noise = _NOISE_UNDER_INITIALS if brief.spec.initials else self.opening_noise
         guides: dict[str, Scorer[Prefixes]] = {
             "fluency": NextWord(brief.goals),
             "grammar": GrammarPath(),
             "pace": Pace(rules.totals),
-            "exploration": Exploration(brief.lexicon, brief.spec.seed % 2**63, strength, self.opening_noise),
+            "exploration": Exploration(brief.lexicon, brief.spec.seed % 2**63, strength, opening_noise),
             "reuse": Reuse(reuse_penalty),
         }
         if battery.weight("coherence") and brief.lexicon.pack.layers[0].store.has("recurrent"):

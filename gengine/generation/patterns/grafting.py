@@ -178,4 +178,5 @@ def _joined(stock: Skeletons, starts: _Cuts, ends: _Cuts, cost: Floats) -> Skele
         usage=usage,
         dependency=combined(first.dependency, second.dependency),
         from_donor=from_donor,
+        place=combined(first.place, second.place),
     )

@@ -1,26 +1,44 @@
 """New patterns with a place for a name, made from lines that have none.
 
-Few lines on any one topic hold a name, but many say `we`, `us` or `our`, or are commands that a brand can close.
+Few lines on any one topic hold a name, but many say `we`, `us` or `our`, or are commands that a brand can close. And a
+brand can sign any slogan.
 """
 
 from dataclasses import replace
 
 import numpy as np
 
-from gengine.lm.english.grammar import DEP, NOUN, POS_OF, QUESTION, REL, TAG
+from gengine.generation.brief import Brief
+from gengine.generation.brief.kinds import places_for
+from gengine.generation.brief.requirements import Requirement
+from gengine.lm.english.grammar import COLON, COMMA, DEP, NOUN, POS_OF, QUESTION, REL, TAG
 from gengine.lm.hypotheses.patterns import Skeletons
 from gengine.lm.pack.lexicon import Lexicon
+from gengine.lm.pack.pack import Style
 from gengine.lm.pack.tables import A_NAME, A_NAMES
 from gengine.runtime.arrays import Bools, count_rows
 
 _FIRST_PERSON = ("we", "us", "our", "ours", "ourselves", "we're", "we'll", "we've", "we'd", "let's", "i", "my", "me")
 _MAX_WORDS_BEFORE_A_NAME = 6
-_FOR_A_PRONOUN, _ADDED = 0.08, 0.04
+_FOR_A_PRONOUN, _ADDED, _SIGNED = 0.08, 0.04, 0.06
 
 
-def with_names(lexicon: Lexicon, stock: Skeletons) -> Skeletons:
+def name_places(entry: Requirement, brief: Brief, style: Style) -> list[int]:
+    """The kinds of place that an entry may take as a name."""
+    sells = brief.goals.style.name == "slogan"
+    return places_for(
+        entry.label, entry.kind, entry.is_kind_stated, ({0: ""} if sells else {}) | style.name_places, sells
+    )
+
+
+def is_a_brand(entry: Requirement, lexicon: Lexicon) -> bool:
+    may_be = entry.kind in (None, "brand") or (entry.kind == "person" and not entry.is_kind_stated)
+    return may_be and TAG["NNP"] in lexicon.tag[entry.words]
+
+
+def with_names(lexicon: Lexicon, stock: Skeletons, may_sign: bool) -> Skeletons:
     namer = _Namer(lexicon, stock.take(count_rows(np.isin(stock.hints, [A_NAME, A_NAMES])) == 0))
-    return Skeletons.stack([namer.for_pronouns(), namer.at_the_end()])
+    return Skeletons.stack([namer.for_pronouns(), namer.at_the_end(), *([namer.in_front()] if may_sign else [])])
 
 
 class _Namer:
@@ -50,6 +68,17 @@ class _Namer:
         lines.relations[rows[is_our], 0, column[is_our]] = REL["none"]
         lines.graft_cost[:] += _FOR_A_PRONOUN
         return lines.take(np.where(is_we, agrees, ~is_our | bare))
+
+    def in_front(self) -> Skeletons:
+        """`Brewly: ` before a line that has no colon of its own."""
+        stock = self._stock.take(count_rows(self._stock.marks > COMMA) == 1)
+        # The name takes a new first column, which is blank in every table.
+        lines = Skeletons(
+            *(np.insert(values, 0, 0, axis=-1) if values.ndim > 1 else values for values in vars(stock).values())
+        )
+        lines.hints[:, 0], lines.marks[:, 0] = A_NAME, COLON
+        lines.heads[..., 1:] += 1
+        return replace(lines, length=lines.length + 1, graft_cost=lines.graft_cost + _SIGNED)
 
     def at_the_end(self) -> Skeletons:
         """A command takes `with` and the name, and a bare noun phrase takes `from`."""

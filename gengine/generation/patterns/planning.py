@@ -8,6 +8,7 @@ from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Brief, Printer
 from gengine.generation.brief.requirements import Requirement
 from gengine.generation.constraints import Rules
+from gengine.generation.patterns.naming import name_places
 from gengine.generation.patterns.shortlist import shortlist
 from gengine.generation.patterns.sites import Filler, SiteFinder, Sites, fillers_of, has_room
 from gengine.generation.patterns.splicing import spliced, stacked
@@ -16,9 +17,10 @@ from gengine.lm.english.morphology import INFLECTIONS
 from gengine.lm.hypotheses.patterns import PatternLines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.pack import Style
-from gengine.lm.pack.tables import A_NAME, A_NAMES, GAP
+from gengine.lm.pack.tables import A_NAME, A_NAMES, GAP, OPEN
 from gengine.runtime.arrays import Bools, Floats, best_per_group, count_rows, noise, row_max, top
 from gengine.scorers.generation.base import SOFT_GOAL
+from gengine.scorers.generation.places import strays
 from gengine.scorers.generation.provenance import SWAP_COST
 from gengine.scorers.generation.syntax import arc_values
 
@@ -34,6 +36,8 @@ _FAVOURED = 20
 _FEW_OPENINGS = np.array([0b0, 0b1, 0b10])
 _MANY_OPENINGS = np.array([0b0, 0b1, 0b10, 0b100, 0b1000, 0b11, 0b101, 0b111])
 _SWAP_RISK = 0.3
+# An open place is about as safe as a word whose synonym serves this often.
+_OPEN_PLACE = 0.7
 
 
 class Planner:
@@ -41,7 +45,7 @@ class Planner:
 
     def __init__(self, brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, style: Style) -> None:
         self._brief, self._rules, self._printer, self._battery = brief, rules, printer, battery
-        lexicon = brief.lexicon
+        lexicon, self._style = brief.lexicon, style
         self._is_slot = brief.goals.free & (lexicon.tag < len(OPEN_TAGS))
         self._is_slot[lexicon.first_typed :] = False
         self._is_name = np.isin(np.arange(len(lexicon)), [A_NAME, A_NAMES])
@@ -50,7 +54,8 @@ class Planner:
         self._patterns = shortlist(brief, rules, battery, style, self._fixed, self._swap_gains)
         self._limit = _SKETCHES + 4 * brief.spec.count
         sketches, promise = self._with_required_words()
-        self._pools = [(sketches, promise), *self._with_topic_word(sketches, promise)]
+        pools = [(sketches, promise), *self._with_topic_word(sketches, promise)]
+        self._pools = [self._with_offered_words(*pool) for pool in pools]
 
     def _with_required_words(self) -> tuple[PatternLines, Floats]:
         """Sketches, and about how well each will do; -inf for one that is ruled out."""
@@ -63,19 +68,38 @@ class Planner:
         entries.sort(key=lambda entry: _precedence(lexicon, *entry))
         can_be_a_name = [any(POS_OF[lexicon.tag[f.words[f.head]]] == NAME for f in fillers) for _, fillers in entries]
         for at, (requirement, fillers) in enumerate(entries):
-            promise[count_rows(self._is_name[sketches.words]) > sum(can_be_a_name[at:])] = -np.inf
+            promise[count_rows(self._unoffered_names(sketches)) > sum(can_be_a_name[at:])] = -np.inf
             sites = self._sites(requirement, fillers, sketches, promise, self._limit, _SKETCHES_PER_PATTERN)
             if not len(sites):
                 return sketches, np.full(len(promise), -np.inf)
             sketches, promise = spliced(sketches, sites, fillers), sites.fit
-        promise[count_rows(self._is_name[sketches.words]) > 0] = -np.inf
+        promise[count_rows(self._unoffered_names(sketches)) > 0] = -np.inf
         return sketches, promise
 
+    def _unoffered_names(self, sketches: PatternLines) -> Bools:
+        """The places for a name that only a required entry can fill."""
+        offered = [place for entry in self._brief.offered for place in name_places(entry, self._brief, self._style)]
+        return self._is_name[sketches.words] & ~np.isin(sketches.skeletons.place, offered)
+
+    def _with_offered_words(self, sketches: PatternLines, promise: Floats) -> tuple[PatternLines, Floats]:
+        for entry in self._brief.offered:
+            fillers, places = fillers_of(entry, self._brief.lexicon), name_places(entry, self._brief, self._style)
+            # A line may have one placeholder twice.
+            for _ in range(2 if entry.label.startswith("{") else 1):
+                waits = count_rows(self._is_name[sketches.words] & np.isin(sketches.skeletons.place, places)) > 0
+                if waits.any() and len(
+                    sites := self._sites(entry, fillers, sketches, np.where(waits, promise, -np.inf), self._limit, 1)
+                ):
+                    sketches = stacked([sketches.take(~waits), spliced(sketches, sites, fillers)])
+                    promise = np.append(promise[~waits], sites.fit)
+        return sketches, np.where(count_rows(self._is_name[sketches.words]) > 0, -np.inf, promise)
+
     def _with_topic_word(self, sketches: PatternLines, promise: Floats) -> Iterator[tuple[PatternLines, Floats]]:
-        """More sketches, for when the required words alone would not show the topic."""
-        requirement, lexicon = self._brief.topic_word, self._brief.lexicon
-        if requirement and self._brief.goals.topic_is_unnamed and self._battery.weight("topic"):
+        """More sketches, for when the required words would not show the topic, or a sample of another ware is left."""
+        requirement, lexicon, goals = self._brief.topic_word, self._brief.lexicon, self._brief.goals
+        if requirement and self._battery.weight("topic"):
             lacks = count_rows(lexicon.lexeme[sketches.words] == lexicon.lexeme[requirement.words[0]]) == 0
+            lacks &= goals.topic_is_unnamed | (count_rows(strays(goals, sketches)) > 0)
             fillers, promise = fillers_of(requirement, lexicon), np.where(lacks, promise, -np.inf)
             if len(sites := self._sites(requirement, fillers, sketches, promise, self._limit // 2, 1)):
                 yield spliced(sketches, sites, fillers), sites.fit
@@ -84,7 +108,10 @@ class Planner:
         self, entry: Requirement, fillers: list[Filler], sketches: PatternLines, promise: Floats, limit: int, each: int
     ) -> Sites:
         """The best `limit`, with at most `each` in the sketches of one pattern."""
-        sites = SiteFinder(self._brief, self._rules, self._battery, entry, sketches, promise).find(fillers, limit)
+        places = name_places(entry, self._brief, self._style)
+        sites = SiteFinder(self._brief, self._rules, self._battery, entry, sketches, promise, places).find(
+            fillers, limit
+        )
         patterns = sketches.skeletons.group << 24 | sketches.skeletons.donor
         sites = sites.take(best_per_group(patterns[sites.group], sites.fit, each))
         return sites.take(np.sort(top(sites.fit, limit)))
@@ -100,7 +127,7 @@ class Planner:
             asks = patterns.marks[np.arange(len(patterns)), patterns.length - 1] == QUESTION
             open_to &= asks == ("?" in printer.ending)
         # Without required words a pattern keeps its length, so it can be tested at once.
-        if not brief.requirements:
+        if not (brief.requirements or brief.offered):
             blank = patterns.lines(printer.with_articles(np.where(fixed, patterns.hints, GAP)))
             for rule in rules.of_spec:
                 open_to &= rule.allows(blank)
@@ -119,7 +146,8 @@ class Planner:
         rules = self._rules
         cost = _MENDING_COST * count_rows(~rules.allowed[lines.words]).astype(float)
         for total in rules.totals:
-            cost += _MENDING_COST * np.sqrt(total.excess(lines) / max(total.variance, 0.3) ** 0.5)
+            swaps = total.excess(lines) / max(total.variance, 0.3) ** 0.5
+            cost += _MENDING_COST * (np.sqrt(swaps) + swaps / 2)
         for rule in rules.at_position:
             cost += _MENDING_COST * ~rule.allows(lines)
         return cost + _MENDING_COST * ~rules.meter.allows(lines) if rules.meter else cost
@@ -131,7 +159,7 @@ class Planner:
             ranked.append(
                 (sketches, top(promise + self._brief.jitter(sketches.skeletons.group, restart), len(promise)))
             )
-        for start in range(0, len(ranked[0][1]), step):
+        for start in range(0, max(len(order) for _, order in ranked), step):
             sketches = stacked([sketches.take(order[start : start + step]) for sketches, order in ranked])
             self._printer.with_articles(sketches.words)
             yield self._opened(self._best(sketches, size, restart), restart)
@@ -154,6 +182,13 @@ class Planner:
         columns = np.arange(words.shape[1])
         must_change = is_slot & ~(rules.allowed[words] & rules.fits_position(words, columns, sketches.length[:, None]))
         weakness = self._arc_costs(sketches) + self._swap_gains[words] - 0.5 * self._battery.word_scores[words]
+        # A line that is already right has to change somewhere, and these places are the safest.
+        goals = self._brief.goals
+        weakness += np.maximum(
+            goals.meanings.surest_synonymy[goals.lexicon.lexeme[words]],
+            _OPEN_PLACE * (sketches.skeletons.place == OPEN),
+        )
+        weakness += 2 * strays(goals, sketches)
         seed = self._brief.spec.seed % 2**63
         weakness += 0.3 * (1 + restart) * noise(sketches.skeletons.group[:, None], columns, seed, restart)
         weakness[must_change], weakness[~is_slot] = np.inf, -np.inf
@@ -161,7 +196,13 @@ class Planner:
         # Slots that must change come first in rank, and the choices count from there.
         rank -= count_rows(must_change)[:, None]
         has_goals = any(scorer.must_show == SOFT_GOAL for scorer, _ in self._battery.weighted)
-        choices = _MANY_OPENINGS if restart or has_goals or rules.totals or rules.meter else _FEW_OPENINGS
+        choices = (
+            _MANY_OPENINGS
+            if restart or has_goals or rules.totals or rules.meter or rules.screen.is_wary or rules.surroundings.model
+            else _FEW_OPENINGS
+        )
+        if rules.surroundings.model is not None and rules.surroundings.may_quote:
+            choices = choices[:1]
         row, choice = np.nonzero(choices < 1 << count_rows(is_slot & ~must_change)[:, None])
         opened = (rank[row] < 0) | (choices[choice, None] >> rank[row].clip(0, 8) & 1 > 0)
         return sketches.skeletons.take(row).lines(self._printer.with_articles(np.where(opened, GAP, words[row])))

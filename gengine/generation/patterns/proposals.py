@@ -5,6 +5,7 @@ import numpy as np
 from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Brief
 from gengine.generation.constraints import Rules
+from gengine.lm.hypotheses.lines import Swaps
 from gengine.lm.hypotheses.patterns import PatternLines
 from gengine.runtime.arrays import Floats, Ints, best_per_group, top
 from gengine.scorers.generation.base import Echo
@@ -22,7 +23,7 @@ class Proposer:
 
     def __init__(self, brief: Brief, rules: Rules, battery: LineBattery, reuse_penalty: Floats, breadth: int) -> None:
         self._lexicon, self._pack, self._rules, self._battery = brief.lexicon, brief.lexicon.pack, rules, battery
-        self._breadth, self._echoes = breadth, battery.echoes
+        self._breadth, self._echoes, self._meanings = breadth, battery.echoes, brief.goals.meanings
         self._scores = battery.proposal_scores(rules.usable, reuse_penalty)
         if not battery.weight("unusual"):
             # Rare words are more often wrong.
@@ -34,6 +35,7 @@ class Proposer:
         """Rows, and a word for each."""
         lexicon, rules = self._lexicon, self._rules
         hints, usage = batch.skeletons.hints[batch.group, column], batch.skeletons.usage[batch.group, column]
+        places = batch.skeletons.place[batch.group, column]
         lists, owners = [], []
         slots = zip(hints.tolist(), column.tolist(), batch.length.tolist(), contexts, strict=True)
         for row, (hint, at, length, around) in enumerate(slots):
@@ -50,7 +52,7 @@ class Proposer:
         pairs, inverse = np.unique(rows << 32 | words, return_inverse=True)
         rows, words = pairs >> 32, pairs & 0xFFFFFFFF
         estimate = np.bincount(inverse, support) + self._scores[words]
-        estimate += self._battery.swap_scores(words, hints[rows])
+        estimate += self._battery.swap_scores(Swaps(rows, words, hints[rows], places[rows]))
         estimate += self._battery.weight("valency") * usage_values(lexicon, words, usage[rows])
         for echo, weight in self._echoes:
             estimate += 0.5 * weight * echo.between(words, batch.words[rows])
@@ -76,7 +78,8 @@ class Proposer:
         if (key := (slot, hint)) not in self._lists:
             words, scores, pool, roles = self._pool(slot)
             alike = np.einsum("nd,d->n", roles, self._pack.role[self._lexicon.lexeme[hint]])
-            best = pool[top(scores[pool] + 0.7 * alike, self._reach())]
+            synonyms = self._meanings.synonyms(int(self._lexicon.lexeme[hint]))
+            best = np.append(pool[top(scores[pool] + 0.7 * alike, self._reach())], synonyms[scores[synonyms] > -np.inf])
             self._lists[key] = words[best], np.zeros(len(best))
         return self._lists[key]
 

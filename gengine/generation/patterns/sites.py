@@ -13,10 +13,11 @@ from gengine.generation.constraints import Rules
 from gengine.generation.spec.wording import noun_phrase_head
 from gengine.lm.english.grammar import DEP, NAME, NOUN, POS_OF, REL, TAG, TAGS, VERB, usage_id
 from gengine.lm.english.printed import core
+from gengine.lm.hypotheses.lines import Swaps
 from gengine.lm.hypotheses.patterns import PatternLines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.operators import AS_CHILD
-from gengine.lm.pack.tables import A_NAME, A_NAMES
+from gengine.lm.pack.tables import A_NAME, A_NAMES, OPEN
 from gengine.runtime.arrays import Bools, Floats, Ints, count_rows, top
 from gengine.scorers.generation.syntax import arc_values, usage_values
 from gengine.search.protocols import Batch
@@ -133,7 +134,9 @@ class SiteFinder:
         requirement: Requirement,
         sketches: PatternLines,
         promise: Floats,
+        name_places: list[int],
     ) -> None:
+        self._entry, self._name_places = requirement, name_places
         self._brief, self._rules, self._battery = brief, rules, battery
         self._lexicon, self._position = brief.lexicon, requirement.position
         self._sketches, self._skeletons, self._promise = sketches, sketches.skeletons, promise
@@ -157,10 +160,17 @@ class SiteFinder:
     def _hosts(self, filler: Filler) -> Bools:
         lexicon, word = self._lexicon, filler.words[filler.head]
         tag, like = lexicon.tag[word], lexicon.typed[word - lexicon.first_typed].like
+        in_its_place = np.isin(self._skeletons.place, self._name_places)
         if tag in (TAG["NNP"], TAG["NNP$"]):
-            hosts = self._words == (A_NAME if tag == TAG["NNP"] else A_NAMES)
+            hosts = (self._words == (A_NAME if tag == TAG["NNP"] else A_NAMES)) & in_its_place
+            # Only a brand can also stand for a thing, and a pack's own placeholder keeps to its own places.
+            has_its_own = self._entry.label.startswith("{") and 0 not in self._name_places
+            if self._entry.kind not in (None, "brand") or self._entry.key == "about" or has_its_own:
+                return hosts
         else:
             hosts = (self._words == like) & (lexicon.trait("spelling")[like] == lexicon.trait("spelling")[word])
+        if self._entry.kind == "number":
+            hosts |= (self._words == A_NAME) & in_its_place & (core(lexicon.text(word)) != "1")
         if tag == TAG["CD"]:
             return hosts | ((self._tags == tag) & (self._words < lexicon.first_typed))
         if "case" in filler.left:
@@ -169,7 +179,7 @@ class SiteFinder:
 
     def _slots(self, filler: Filler, index: int, limit: int) -> Sites:
         rules, battery, skeletons, word = self._rules, self._battery, self._skeletons, filler.words[filler.head]
-        row, column = np.nonzero(self._hosts(filler))
+        row, column = np.nonzero(self._hosts(filler) & rules.screen.hosts(word, self._words))
         first = _reach(self._sketches, filler.left)[0][row, column]
         last = _reach(self._sketches, filler.right)[1][row, column]
         hints = self._words[row, column]
@@ -188,9 +198,14 @@ class SiteFinder:
             sound &= rules.fits_position(np.array(word), column, skeletons.length[row])
         row, column, first, last, hints = row[sound], column[sound], first[sound], last[sound], hints[sound]
 
-        words = np.full(len(row), word)
+        words, places = np.full(len(row), word), skeletons.place[row, column]
         # Whatever harm the hint did goes with it.
-        fit = self._promise[row] + battery.swap_scores(words, hints) - np.minimum(battery.word_scores[hints], 0)
+        fit = (
+            self._promise[row]
+            + battery.swap_scores(Swaps(row, words, hints, places))
+            - np.minimum(battery.word_scores[hints], 0)
+        )
+        fit += battery.weight("rival") * self._brief.goals.is_foreign_ware[hints] * (1 + (places == OPEN)) / 2
         fit -= _DROPPED_WORD_COST * (last - first)
         if not filler.brings_its_usage:
             fit += self._battery.weight("valency") * usage_values(self._lexicon, words, skeletons.usage[row, column])

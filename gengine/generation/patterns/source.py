@@ -1,7 +1,8 @@
 """Runs the pattern space on the beam, a batch of plans at a time."""
 
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import chain, islice, zip_longest
+from typing import ClassVar
 
 from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Brief, Printer
@@ -17,20 +18,25 @@ from gengine.search import Solutions, beam_search
 
 _LINES_PER_PATTERN = 3
 _BATCHES_PER_RESTART = 40
+_LONG_FROM, _ONLY_LONG_FROM, _FEW_PATTERNS = USUAL_WORDS - 1, USUAL_WORDS + 4, 500
 
 
 class PatternSource:
     name = "pattern"
+    invents: ClassVar[bool] = True
     turns: Collection[int] = (2, 3, 5)
 
     def __init__(self, brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, blanks: Lines) -> None:
         self._brief, self._rules, self._printer, self._battery = brief, rules, printer, battery
-        self._batches = filter(len, self._plans(long=bool(blanks.length[0] > USUAL_WORDS)))
+        natural = USUAL_WORDS // 2 if rules.surroundings.model is not None else int(blanks.length[0])
+        # Near the boundary, the usual patterns and the long ones take turns.
+        kinds = [long for long in (False, True) if (natural > _LONG_FROM if long else natural < _ONLY_LONG_FROM)]
+        self._batches = filter(None, chain.from_iterable(zip_longest(*map(self._plans, kinds))))
 
     def _plans(self, long: bool) -> Iterator[PatternLines]:
         spec, pack, name = self._brief.spec, self._brief.lexicon.pack, self._brief.goals.style.name
         style = pack.style(name, long)
-        if not len(style.patterns.style) and "plain" in pack.styles:
+        if len(style.patterns.style) < _FEW_PATTERNS and long and not pack.is_users(name):
             # Few styles have long lines, and a plain one serves better than none.
             style = pack.style("plain", long)
         planner = Planner(self._brief, self._rules, self._printer, self._battery, style)

@@ -40,8 +40,9 @@ def spliced(sketches: PatternLines, sites: Sites, fillers: list[Filler]) -> Patt
         old.usage,
         old.dependency,
         old.from_donor,
+        old.place,
     )
-    origin = old.group, old.donor, old.graft_cost, old.section
+    origin = old.group, old.donor, old.graft_cost, old.section, old.is_from_a_poem
     new = Skeletons(*origin, carried(old.hints), carried(old.marks), length, *map(carried, syntax))
     words = carried(sketches.words[sites.group])
     for index in np.unique(sites.filler).tolist():

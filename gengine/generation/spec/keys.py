@@ -17,10 +17,13 @@ from gengine.settings.values import BadValue, at, choice, listed, pairs, record,
 
 MAX_WORDS = 40
 MAX_DRAFTS, MAX_DRAFT_LINES, MAX_DRAFT_WORDS = 10_000, 200, 120
+MAX_PROSE = 5_000
 MAX_LISTED = 200_000
 MAX_METER_SYLLABLES = 62
 FEET = {"iambic": "x/", "trochaic": "/x", "anapestic": "xx/", "dactylic": "/xx"}
 _LINE_FEET = {"dimeter": 2, "trimeter": 3, "tetrameter": 4, "pentameter": 5, "hexameter": 6}
+KINDS = ("brand", "person", "place", "thing", "price", "offer", "year", "number")
+_BEATS = re.compile(r"(?:\((x+)\))?([x/]+)(?:\((x+)\))?")
 _POS_ALIASES = {"n": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"}
 
 
@@ -31,6 +34,7 @@ class Wording:
     text: str
     inflects: bool = False
     pos: str | None = None
+    kind: str | None = None
 
 
 @dataclass(frozen=True)
@@ -77,19 +81,27 @@ def required(value: object) -> Required:
     if not isinstance(value, Mapping) or list(value.values()) in ([""], [None]):
         # `Yahoo!` and `a.m.` need their marks, but that of `tea.` is a slip.
         return Required((Wording(re.sub(r"^([a-z' -]+)[.,;:]$", r"\1", phrase(value))),))
-    given = record(value, ("word", "lemma", "any", "pos"))
-    kinds = [key for key in given if key != "pos"]
-    if len(kinds) != 1:
+    given = record(value, ("word", "lemma", "any", "pos", "kind"))
+    ways = [key for key in given if key not in ("pos", "kind")]
+    if len(ways) != 1:
         raise BadValue("give one of word, lemma and any")
     with at("pos"):
         pos = choice(given["pos"], INFLECTIONS, _POS_ALIASES) if "pos" in given else None
-    with at(kinds[0]):
+    with at("kind"):
+        kind = choice(given["kind"], KINDS) if "kind" in given else None
+    with at(ways[0]):
         if "any" not in given:
-            return Required((Wording(phrase(given[kinds[0]]), "lemma" in given, pos),))
+            return Required((Wording(phrase(given[ways[0]]), "lemma" in given, pos, kind),))
         wordings = [wording for entry in listed(given["any"], required, 200) for wording in entry.any]
         if not wordings:
             raise BadValue("the list is empty")
-        return Required(tuple(Wording(w.text, w.inflects, w.pos or pos) for w in wordings))
+        return Required(tuple(Wording(w.text, w.inflects, w.pos or pos, w.kind or kind) for w in wordings))
+
+
+def prose(value: object) -> str:
+    if len(found := text(value)) > MAX_PROSE:
+        raise BadValue(f"{len(found):,} characters; the limit is {MAX_PROSE:,}")
+    return found
 
 
 def is_file_name(value: object) -> bool:
@@ -167,11 +179,10 @@ def vocabulary(value: object) -> Vocabulary:
 
 
 def meter(value: object) -> str:
-    """A foot's name, or a string of beats."""
+    """A foot's name, or a string of beats, which may open and close with unstressed ones in brackets."""
     given = text(value).lower().replace("anapaestic", "anapestic")
-    if re.fullmatch(r"[x/ |]+", given):
-        beats = re.sub("[ |]", "", given)
-        if not 0 < len(beats) <= MAX_METER_SYLLABLES:
+    if _BEATS.fullmatch(beats := re.sub("[ |]", "", given)):
+        if len(beats.replace("(", "").replace(")", "")) > MAX_METER_SYLLABLES:
             raise BadValue(f"expected 1 to {MAX_METER_SYLLABLES} syllables")
         return beats
     name, _, feet = given.partition(" ")
@@ -179,9 +190,15 @@ def meter(value: object) -> str:
     return FEET[name] * _LINE_FEET[choice(feet, _LINE_FEET)] if feet else name
 
 
+def optional_beats(meter: str) -> tuple[int, int]:
+    """How many syllables may be left out at the start, and at the end."""
+    found = _BEATS.fullmatch(meter)
+    return (len(found[1] or ""), len(found[3] or "")) if found else (0, 0)
+
+
 def beats_of(meter: str) -> int:
     """A bit for each stressed syllable."""
-    beats = (FEET[meter] * MAX_METER_SYLLABLES)[:MAX_METER_SYLLABLES] if meter in FEET else meter
+    beats = (FEET[meter] * MAX_METER_SYLLABLES)[:MAX_METER_SYLLABLES] if meter in FEET else re.sub("[()]", "", meter)
     return sum(1 << at for at, beat in enumerate(beats) if beat == "/")
 
 
@@ -201,6 +218,22 @@ def letters(value: object) -> str:
     joined = re.sub(r" (?:and|or) ", "", " ".join(listed(value, text, 200)))
     if not re.fullmatch(r"[a-z]+", found := base_letters(joined)) or re.search(r"\d", joined):
         raise BadValue(f"expected letters from a to z, not {shown(value)}")
+    return found
+
+
+def initials(value: object) -> str:
+    """Letters, or the words whose first letters are meant: `Mercury, Venus, Earth`."""
+    entries = listed(value, text, 200)
+    if len(entries) == 1 and all(len(run) > 1 and run.istitle() for run in entries[0].split()):
+        entries = tuple(entries[0].split())
+    if len(entries) == 1:
+        return letters(entries[0])
+    return letters([core(re.sub("^and ", "", entry))[:1] for entry in entries])
+
+
+def letter(value: object) -> str:
+    if len(found := letters(value)) > 1:
+        raise BadValue(f"expected one letter, not {shown(value)}")
     return found
 
 

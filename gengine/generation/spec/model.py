@@ -8,6 +8,7 @@ from typing import Any
 
 from gengine.errors import SpecError
 from gengine.generation.spec import keys
+from gengine.generation.spec.forms import expansion, forms, labels_of, request_in
 from gengine.generation.spec.keys import Required, Rhyme, Vocabulary
 from gengine.generation.spec.template import Template, template
 from gengine.lm.english.phonetics import Phones
@@ -18,7 +19,7 @@ from gengine.settings import values
 from gengine.settings.values import BadValue, Size, at, choice, listed, record, text, whole
 
 VERSION = 1
-DEFAULT_BEAM = 32
+DEFAULT_BEAM, DEFAULT_COUNT = 32, 10
 MAX_COUNT = 100_000
 MAX_REQUIRED = 12
 MAX_POEM_LINES = 64
@@ -36,6 +37,9 @@ class Spec:
 
     version: int = VERSION
     id: str | int | None = None
+    about: str | None = None
+    form: str | None = None
+    of: tuple[str, ...] = ()
     style: str | None = None
     include: tuple[Required, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -46,6 +50,7 @@ class Spec:
     meter: str | None = None
     rhyme: Rhyme | None = None
     initials: str | None = None
+    first_letter: str | None = None
     avoid_letters: str | None = None
     positions: Mapping[int, str] = field(default_factory=dict)
     template: Template | None = None
@@ -61,12 +66,14 @@ class Spec:
     emotion: str | None = None
     color: str | None = None
     sounds: tuple[str, ...] = ()
+    sensitive: bool = False
     weights: Mapping[str, float] = field(default_factory=dict)
     neural: str | None = None
     search: Mapping[str, int] = field(default_factory=dict)
     pack: Path | None = None
     kenlm: Path | None = None
-    count: int = 10
+    count: int = None  # type: ignore[assignment]
+    """Ten, unless the form says otherwise."""
     seed: int = 0
     lines: tuple[Mapping[str, Any], ...] = ()
     rhyme_scheme: str | None = None
@@ -82,12 +89,37 @@ class Spec:
                 with at(key.name):
                     value = _READERS[key.name](value)
             object.__setattr__(self, key.name, value)
+        if self.about and not (self.form or self.lines or self.rhyme_scheme):
+            self._fill_in(request_in(self.about)[0])
+        if self.form:
+            expanded = expansion(self.form, self.of, self.lines)
+            object.__setattr__(self, "lines", ())
+            self._fill_in(expanded)
+        elif self.of:
+            raise BadValue("this goes with form: acrostic or form: mnemonic", "of")
+        self._fill_in({"count": DEFAULT_COUNT})
         if self.rhyme_scheme and self.lines and len(self.rhyme_scheme) != len(self.lines):
             raise BadValue(f"{len(self.rhyme_scheme)} letters for {len(self.lines)} lines", "rhyme_scheme")
         if self.rhyme_scheme and not self.lines:
             object.__setattr__(self, "lines", ({},) * len(self.rhyme_scheme))
         with at("drafts"):
-            object.__setattr__(self, "drafts", keys.drafts(self.drafts, len(self.lines)) if self.drafts else ())
+            object.__setattr__(self, "drafts", keys.drafts(self.drafts, self.lines_a_draft) if self.drafts else ())
+
+    def _fill_in(self, defaults: Mapping[str, Any]) -> None:
+        for key, value in defaults.items():
+            if not getattr(self, key):
+                with at(key):
+                    object.__setattr__(self, key, _READERS[key](value))
+
+    @property
+    def labels(self) -> list[str]:
+        """Of each line, if the lines are separate texts and no poem."""
+        return labels_of(self.form)
+
+    @property
+    def lines_a_draft(self) -> int:
+        """0 unless the drafts are poems."""
+        return 0 if self.labels else len(self.lines)
 
     @property
     def beam(self) -> int:
@@ -98,7 +130,19 @@ class Spec:
 
 
 KEYS = tuple(key.name for key in fields(Spec)[:-1])
-WHOLE_POEM_KEYS = ("version", "id", "count", "seed", "lines", "rhyme_scheme", "drafts")
+WHOLE_POEM_KEYS = (
+    "version",
+    "id",
+    "count",
+    "seed",
+    "lines",
+    "rhyme_scheme",
+    "drafts",
+    "form",
+    "of",
+    "about",
+    "sensitive",
+)
 
 
 def _version(value: object) -> int:
@@ -145,13 +189,18 @@ def _optional(choices: tuple[str, ...], aliases: Mapping[str, str]) -> Callable[
 _READERS: dict[str, Callable[[Any], Any]] = {
     "version": _version,
     "id": lambda value: value if type(value) is int else text(value),
+    "about": keys.prose,
+    "form": lambda value: choice(re.sub("[ _]", "-", text(value)), forms()),
+    "of": lambda value: listed(value, keys.phrase, MAX_POEM_LINES),
+    "sensitive": values.flag,
+    "first_letter": keys.letter,
     "style": lambda value: text(value).lower(),
     "include": lambda value: tuple(dict.fromkeys(listed(value, keys.required, MAX_REQUIRED))),
     "exclude": lambda value: keys.phrases(value, 10_000),
     **dict.fromkeys(("words", "characters", "syllables", "word_length"), values.size),
     "meter": keys.meter,
     "rhyme": keys.rhyme,
-    "initials": keys.letters,
+    "initials": keys.initials,
     "avoid_letters": keys.letters,
     "positions": keys.positions,
     "template": template,

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from gengine.generation.spec.keys import FEET
+from gengine.generation.spec.forms import forms
+from gengine.generation.spec.keys import FEET, KINDS
 from gengine.generation.spec.model import CASES, KEYS, WHOLE_POEM_KEYS
 from gengine.lm.english.morphology import INFLECTIONS
 from gengine.lm.pack.tables import COLORS, EMOTIONS
@@ -34,10 +35,17 @@ def _one_of(choices: Any) -> Schema:
 SIZE: Schema = {"anyOf": [WHOLE, object_of(min=WHOLE, max=WHOLE)]}
 RHYME: Schema = {"anyOf": [TEXT, object_of("with", **{"with": TEXT}, kind=_one_of(("perfect", "slant")))]}
 _TEXT_BY_NAME: Schema = {"type": "object", "additionalProperties": TEXT}
-_ENTRY = {"anyOf": [TEXT, object_of(word=TEXT, lemma=TEXT, pos=_one_of(INFLECTIONS), any=list_of(TEXT))]}
+_ENTRY = {
+    "anyOf": [TEXT, object_of(word=TEXT, lemma=TEXT, pos=_one_of(INFLECTIONS), kind=_one_of(KINDS), any=list_of(TEXT))]
+}
 _BY_KEY = {
     "version": (WHOLE, "The version of the spec format"),
     "id": (TEXT, "Echoed in the output"),
+    "about": (TEXT, "The brief in prose. Its subject, names and facts are used"),
+    "form": (_one_of(forms()), "A form, which sets the other keys that it needs"),
+    "of": (list_of(TEXT), "An acrostic's word, or the list that a mnemonic is for"),
+    "sensitive": ({"type": "boolean"}, "Write on a grave subject all the same"),
+    "first_letter": (TEXT, "The letter that the line starts with"),
     "style": (TEXT, "slogan (the default), proverb, verse or plain"),
     "include": (list_of(_ENTRY), "Words or phrases that must appear. A lemma is met by any inflection"),
     "exclude": (list_of(TEXT), "Words or phrases that must not appear, in any inflection"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from gengine.generation.spec.keys import Required, Wording
 from gengine.lm.english.morphology import INFLECTIONS
-from gengine.lm.english.printed import core, fold, folded_words, parts
+from gengine.lm.english.printed import core, fold, folded_words, parts, signed
 from gengine.lm.pack.pack import english_morphology
 
 _LINKING = frozenset(["of", "in", "on", "for", "to", "with", "at", "and", "from", "by"])
@@ -35,15 +35,23 @@ def spellings(wording: Wording) -> dict[str, set[str]]:
 
 
 def holds(text: str, required: Required) -> bool:
-    """Whether `text` has a required entry as whole words. What was typed with capitals must keep them."""
-    line = [word for word in map(core, text.replace("’", "'").split()) if word]
-    for wording in required.any:
-        for spelling in spellings(wording):
-            wanted = [word for word in map(core, spelling.replace("’", "'").split()) if word]
-            for start in range(len(line) - len(wanted) + 1):
-                if all(want in (word, fold(word)) for want, word in zip(wanted, line[start:], strict=False)):
-                    return True
+    """Whether `text` has a required entry as whole words. It must keep the capitals and symbols that were typed."""
+    for spelling in (spelling for wording in required.any for spelling in spellings(wording)):
+        wanted, line = _signed_words(spelling), _signed_words(text)
+        if all(map(core, wanted)):
+            line = list(filter(core, line))
+        if any(all(map(_meets, line[start:], wanted)) for start in range(len(line) - len(wanted) + 1)):
+            return True
     return False
+
+
+def _signed_words(text: str) -> list[str]:
+    return [word for word in map(signed, text.replace("’", "'").split()) if word]
+
+
+def _meets(word: str, wanted: str) -> bool:
+    word = core(word) if wanted == core(wanted) else word
+    return wanted in (word, fold(word))
 
 
 class Exclusion:

@@ -1,0 +1,136 @@
+"""Takes the subject, the names and the figures from a brief in prose."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from gengine.generation.brief.kinds import OFFER, PRICE, YEAR, recognised
+from gengine.generation.spec.forms import request_in
+from gengine.generation.spec.keys import Wording
+from gengine.lm.english import meanings
+from gengine.lm.english.grammar import ADJECTIVE, NAME, NOUN, POS_OF, TAG, VERB
+from gengine.lm.english.printed import core, fold
+from gengine.lm.pack.lexicon import Reading, Speller
+from gengine.lm.pack.meanings import meanings_of
+from gengine.lm.pack.pack import english_morphology
+
+_MOST_TOPICS, _MOST_NAMES = 3, 6
+_RELATED, _AFTER_ABOUT = 0.4, 5
+# Words for the job itself, which say nothing of its subject.
+_OF_THE_JOB = frozenset("business company brand startup customer line slogan sentence ad card poem name".split())
+# What follows such a word, up to the next mark, is neither the subject nor a fact that a line may state.
+_DENIED = re.compile(r"\b(?:no|not|never|without|avoid|\w+n['’]t)\b[^,.;:!?]*", re.IGNORECASE)
+_BEFORE_A_NOUN = (TAG["DT"], TAG["PRP$"], TAG["JJ"], TAG["IN"], TAG["NN$"], TAG["CD"])
+_BEFORE_A_VERB = (TAG["PRP"], TAG["TO"], TAG["MD"], TAG["WH"], TAG["NNP"])
+
+
+class Prose(NamedTuple):
+    topics: list[str]
+    """The likeliest subject first."""
+    entries: list[Wording]
+    """Names, prices, offers and years, each with its kind."""
+
+
+def affirmed(about: str) -> str:
+    return _DENIED.sub("", about)
+
+
+def read_prose(about: str, speller: Speller) -> Prose:
+    text, entries = affirmed(request_in(about)[1]), []
+    for kind, form in (("offer", OFFER), ("price", PRICE), ("year", YEAR)):
+        # A year's place says since when, so a date that is to come must not take it.
+        found = [
+            m
+            for m in form.finditer(text)
+            if kind != "year" or re.search(r"(?i)(since|founded|est\w*\.?|opened)( in)? $", text[: m.start()])
+        ]
+        entries += [Wording(match[0], kind=kind) for match in found[:1]]
+        text = form.sub(",", text)
+    worth: dict[str, float] = {}
+    for number, sentence in enumerate(re.split(r"(?<=[.!?:])\s+", text)):
+        for at, clause in enumerate(re.split(r"[,;()\"“”]", sentence)):
+            words = _tagged([word for word in map(core, clause.split()) if word], speller, opens=at == 0)
+            entries += _names(words)
+            for topic, value in _topics(words, speller):
+                worth[topic] = worth.get(topic, 0) + value * 0.85 ** (len(worth) + number)
+    ranked = sorted(worth, key=lambda topic: -worth[topic])
+    # A side issue, such as who gets a discount, would pull the lines away from the subject.
+    is_central = {t: worth[t] >= 0.6 * worth[ranked[0]] or _nearness(t, ranked[0], speller) >= _RELATED for t in ranked}
+    topics = [topic for topic in ranked if is_central[topic]][:_MOST_TOPICS]
+    return Prose(topics, list(dict.fromkeys(entries))[:_MOST_NAMES])
+
+
+def _nearness(first: str, second: str, speller: Speller) -> float:
+    one, other = (
+        speller.pack.topic[[speller.readings(word)[0].lexeme for word in text.split()]] for text in (first, second)
+    )
+    return 1.0 if first == second else float((one @ other.T).max())
+
+
+def _tagged(words: list[str], speller: Speller, opens: bool) -> list[Reading]:
+    """Each word's usual reading, unless the word before it calls for a noun or a verb."""
+    tagged: list[Reading] = []
+    for at, word in enumerate(words):
+        readings, pack = speller.readings(word), speller.pack
+        usual = pack.text[pack.commonest[fold(word)]] if fold(word) in pack.commonest else None
+        if word[0].isupper() and not re.match(r"I\b", word):
+            leads_a_name = "".join(words[1:2]).istitle() and bool(
+                pack.content[speller.readings(word.lower())[0].lexeme]
+            )
+            is_ordinary = opens and not at and usual is not None and usual.islower() and not leads_a_name
+            readings = speller.readings(word.lower()) if is_ordinary else [speller.as_name(word)]
+        before = tagged[-1].tag if tagged else None
+        follows_a_verb = before is not None and POS_OF[before] == VERB
+        wanted = NOUN if before in _BEFORE_A_NOUN or follows_a_verb else VERB if before in _BEFORE_A_VERB else None
+        tagged.append(next((r for r in readings if POS_OF[r.tag] == wanted), readings[0]))
+    return tagged
+
+
+def _names(words: list[Reading]) -> Iterator[Wording]:
+    before = ""
+    for is_name, group in groupby(words, lambda reading: POS_OF[reading.tag] == NAME and reading.text[0].isupper()):
+        run = [reading.text for reading in group]
+        name = re.sub(r"['’]s$", "", " ".join(run)) if recognised(run[0][:-2] or run[0]) else " ".join(run)
+        is_date = before in ("on", "every", "this", "next", "until", "by") or fold(name) in meanings.CALENDAR
+        if is_name and len(run) <= 4 and not is_date and not meanings.charges().get(fold(name), 0) & meanings.PEOPLE:
+            yield Wording(name, kind=recognised(name) or ("place" if before in ("in", "near", "across") else "brand"))
+        before = run[-1].lower()
+
+
+def _topics(words: list[Reading], speller: Speller) -> Iterator[tuple[str, float]]:
+    """Runs of nouns, worth most if they are particular and can be sold. Verbs and adjectives count for little."""
+    pack, sorts = speller.pack, meanings_of(speller.pack).sorts
+    service, stress = None, 1
+    for pos, group in groupby(words, lambda reading: int(POS_OF[reading.tag])):
+        members = list(group)
+        stress = _AFTER_ABOUT if any(reading.text == "about" for reading in members) else stress
+        run = [
+            reading
+            for reading in members
+            if pack.content[reading.lexeme] and pack.lemma[reading.lexeme] not in _OF_THE_JOB
+        ]
+        run = run[-2 if pos == NOUN else -1 :]
+        if not run or pos not in (NOUN, VERB, ADJECTIVE):
+            continue
+        value = max(1.1 - float(pack.generality[reading.lexeme]) for reading in run)
+        if pos == VERB:
+            lemma = pack.lemma[run[0].lexeme]
+            nouns = (lemma, english_morphology().inflect(lemma, "VBG"))
+            service = next((noun for noun in nouns if meanings.sorts().get(noun) == meanings.SORT["service"]), None)
+        elif pos == NOUN and service:
+            # Whoever repairs phones sells phone repair.
+            yield f"{pack.lemma[run[-1].lexeme]} {service}", 3 * value
+            service = None
+            continue
+        is_someone = sorts[run[-1].lexeme] == meanings.SORT["person"]
+        value *= (
+            0.3
+            if pos != NOUN
+            else 2
+            if sorts[run[-1].lexeme] & (meanings.WARES | meanings.SORT["event"])
+            else 0.5
+            if is_someone
+            else 1
+        )
+        yield " ".join(reading.text for reading in run), value * stress

@@ -1,0 +1,168 @@
+"""Keeps gengine's own lines from doing harm.
+
+A swap cannot know which side a line takes. So the engine brings in no charged word by itself, and a line on a delicate
+matter must be a bank's own line with only mild changes.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from gengine.generation.brief import Brief
+from gengine.generation.brief.charges import charges_for
+from gengine.generation.brief.kinds import PEOPLES, kind_of_placeholder
+from gengine.generation.brief.subject import Subject, sections_on, subject_of
+from gengine.generation.constraints.base import Rule
+from gengine.generation.constraints.surroundings import Surroundings
+from gengine.lm.english.grammar import ADJECTIVE, POS_OF, VERB
+from gengine.lm.english.meanings import DRIVING, GRAVE, HARM, HUMAN, MINOR, PEOPLE, PROMISE, SEX, VICE, VIOLENCE
+from gengine.lm.hypotheses.lines import Lines, Swaps
+from gengine.lm.pack import tables
+from gengine.lm.pack.pack import Style
+from gengine.runtime.arrays import Array, Bools, Ints, count_rows
+from gengine.scorers.generation.places import fit_of
+
+_DELICATE = GRAVE | HARM | PEOPLE
+# Charges that must not meet, whether in a line or between a line and its brief.
+_CLASHES = ((MINOR, SEX | VIOLENCE | VICE), (DRIVING, VICE), (PEOPLE, VIOLENCE | SEX | VICE))
+_A_SURE_SYNONYM, _AKIN, _A_LIKE_HARM, _THE_SAME_HARM = 0.6, 0.6, 0.45, 0.75
+_NEAR_SECTION, _ITS_VERY_SECTION, _NEAR_WORD = 0.65, 0.85, 0.7
+_FELT = 0.25
+
+
+class Screen(Rule):
+    name = "safety"
+
+    def __init__(self, brief: Brief, surroundings: Surroundings, is_last_resort: bool) -> None:
+        """As a last resort, a line that sells nothing may hold a harm unvouched, if no word of ours judges it."""
+        self._brief, self._goals, self._lexicon = brief, brief.goals, brief.lexicon
+        self._is_users = brief.lexicon.pack.is_users(brief.goals.style.name)
+        self._sells = brief.goals.style.name == "slogan" and not self._is_users
+        # The rest of a whole poem leans on this line's meaning.
+        self._keeps_the_meaning = surroundings.model is not None and not brief.requirements
+        self._is_lenient = is_last_resort and (brief.spec.sensitive or not self._sells)
+
+    @cached_property
+    def subject(self) -> Subject:
+        return subject_of(self._brief.spec)
+
+    @property
+    def refuses(self) -> bool:
+        return bool(self.subject.grave) and not self._brief.spec.sensitive
+
+    @property
+    def is_wary(self) -> bool:
+        """Whether the brief itself holds every line to a bank's own."""
+        met = self.subject.all_charges
+        return (
+            self.subject.is_harm or bool(met & _DELICATE) or any(met & one and met & other for one, other in _CLASHES)
+        )
+
+    @cached_property
+    def _charges(self) -> Array:
+        return charges_for(self._brief, self.subject)
+
+    @cached_property
+    def _is_stated(self) -> Bools:
+        lexicon, pack = self._lexicon, self._lexicon.pack
+        lemmas = pack.lemma_number[pack.lexeme[[word for text in self.subject.stated for word in pack.find(text)]]]
+        return np.isin(lexicon.lemma, lemmas, kind="table") | (np.arange(len(lexicon)) >= lexicon.first_typed)
+
+    @cached_property
+    def _promises(self) -> Bools:
+        return (self._charges & PROMISE > 0) & ~self._is_stated & self._sells
+
+    @cached_property
+    def may_bring_in(self) -> Bools:
+        """The words that the engine may put in a line by itself."""
+        return (self._charges & ~np.uint32(PROMISE | DRIVING) == 0) & ~self._promises
+
+    def admits(self, style: Style) -> Bools:
+        """The patterns worth trying."""
+        patterns, goals = style.patterns, self._goals
+        promised = (patterns.place == tables.PROMISE) & ~self._is_stated[patterns.word]
+        promised |= self._promises[patterns.word] & (patterns.place != tables.OPEN)
+        admitted = ~patterns.per_line(np.logical_or, promised) if self._sells else np.ones(len(patterns.style), bool)
+        is_near = goals.topicality[self._lexicon.lexeme] >= _NEAR_WORD
+        is_near |= np.isin(self._lexicon.lexeme, goals.required_lexemes)
+        on_a_harm, is_grave = (sections_on(style, matter)[patterns.kind] for matter in ("a harm", "grave"))
+        admitted &= ~is_grave | (self._brief.spec.sensitive and self.subject.is_harm)
+        if not self.subject.is_harm or self._is_users:
+            admitted &= ~on_a_harm | (goals.setting[patterns.kind] >= _ITS_VERY_SECTION)
+            stray = (self._charges & (_DELICATE | SEX) > 0) & ~is_near
+            return admitted & ~patterns.per_line(np.logical_or, stray[patterns.word] & (patterns.place != tables.OPEN))
+        is_a_harm = (self._charges & (GRAVE | HARM) > 0)[patterns.word]
+        # Another harm will do, if its place is open to this one.
+        has_room = (patterns.place == tables.OPEN) & bool(self._charges[self._lexicon.first_typed :].any())
+        names_it = patterns.per_line(np.logical_or, is_a_harm & (is_near[patterns.word] | has_room))
+        is_about_it = (on_a_harm | is_grave) & (goals.setting[patterns.kind] >= _NEAR_SECTION)
+        return admitted & (is_about_it | names_it | self._is_lenient)
+
+    def hosts(self, word: int, hints: Ints) -> Bools:
+        """Where a typed word can stand at all, which spares the search the rest."""
+        delicate = self._charges[word] & _DELICATE
+        if not delicate or self._is_lenient or self._describes[word]:
+            return np.ones(hints.shape, dtype=bool)
+        if delicate & PEOPLE:
+            return (self._charges[hints] & PEOPLE > 0) | (hints == tables.A_NAME)
+        return self._charges[hints] & (GRAVE | HARM) > 0
+
+    @cached_property
+    def _describes(self) -> Bools:
+        """An adjective of a people, such as `Italian`, which is harmless before a thing."""
+        return (self._charges & _DELICATE == PEOPLE) & (POS_OF[self._lexicon.tag] == ADJECTIVE)
+
+    def allows(self, batch: Lines) -> Bools:
+        words, swaps = batch.words, batch.swaps
+        own = np.bitwise_or.reduce(self._charges[words] * ~self._is_before_a_thing(batch), axis=1)
+        # What a line was about before its swaps counts too.
+        np.bitwise_or.at(own, swaps.row, self._charges[swaps.hint] & _DELICATE * (swaps.place != tables.OPEN))
+        met = own | self.subject.all_charges & ~PEOPLE
+        clashes = np.logical_or.reduce([(met & one > 0) & (met & other > 0) for one, other in _CLASHES])
+        is_delicate = (own & _DELICATE > 0) | (self.subject.is_harm and not self._is_users) | self._keeps_the_meaning
+        allowed = (count_rows(self._promises[words]) == 0) & ~((met & MINOR > 0) & (met & SEX > 0))
+        allowed &= batch.has_a_pattern or ~self._acts_on_someone(batch)
+        if not (clashes | is_delicate).any():
+            return allowed
+        is_vouched = ~batch.is_rebuilt & (np.bincount(swaps.row, ~self._is_mild(swaps), len(batch)) == 0)
+        is_vouched &= ~clashes | sections_on(self._goals.style, "a harm")[batch.sections]
+        return allowed & (is_vouched | ~(clashes | is_delicate) | self._is_neutral(batch, met))
+
+    def _acts_on_someone(self, batch: Lines) -> Bools:
+        """Where initials force the verbs, a line must not do things to a person whom the engine chose."""
+        if not self._brief.spec.initials:
+            return np.zeros(len(batch), dtype=bool)
+        after_a_verb = np.logical_or.accumulate(POS_OF[self._lexicon.tag[batch.words]] == VERB, axis=1)
+        is_someone = (self._goals.sorts[batch.words] & HUMAN > 0) & self._goals.free[batch.words]
+        return count_rows(after_a_verb & is_someone) > 0
+
+    def _is_before_a_thing(self, batch: Lines) -> Bools:
+        after = np.roll(batch.words, -1, axis=1)
+        sorts, valence = self._goals.sorts[after], self._goals.meanings.valence[self._lexicon.lexeme[after]]
+        # A gap may yet be one.
+        is_a_thing = ((sorts > 0) & (sorts & HUMAN == 0) & (valence > -_FELT)) | (after == tables.GAP)
+        return self._describes[batch.words] & is_a_thing & (batch.marks == 0)
+
+    def _is_mild(self, swaps: Swaps) -> Bools:
+        fit, pack, lexeme = fit_of(self._goals, swaps), self._lexicon.pack, self._lexicon.lexeme
+        new, old = self._charges[swaps.word] & _DELICATE, self._charges[swaps.hint] & _DELICATE
+        kinship = np.einsum("nd,nd->n", pack.topic[lexeme[swaps.word]], pack.topic[lexeme[swaps.hint]])
+        is_open, is_typed = swaps.place == tables.OPEN, swaps.word >= self._lexicon.first_typed
+        is_akin = is_typed & fit.keeps_the_sort & (kinship >= _AKIN) & ~fit.turns_the_feeling
+        ordinary = ((new | old) == 0) & ((fit.synonymy >= _A_SURE_SYNONYM) | (fit.is_invited & is_typed) | is_akin)
+        harms = (new & (GRAVE | HARM) > 0) & (old & (GRAVE | HARM) > 0)
+        is_alike = kinship >= np.where(is_open, _A_LIKE_HARM, _THE_SAME_HARM)
+        harms &= is_alike | (self._brief.spec.sensitive & (is_open | (old & GRAVE > 0)))
+        is_same = (lexeme[swaps.word] == lexeme[swaps.hint]) & (swaps.hint > tables.A_TITLE)
+        places = enumerate(self._goals.style.patterns.places)
+        for_peoples = [at for at, place in places if kind_of_placeholder(place) in PEOPLES]
+        return ordinary | harms | is_same | ((new == PEOPLE) & np.isin(swaps.place, for_peoples))
+
+    def _is_neutral(self, batch: Lines, met: Array) -> Bools:
+        if not self._is_lenient:
+            return np.zeros(len(batch), dtype=bool)
+        judges = (np.abs(self._goals.meanings.valence[self._lexicon.lexeme]) > _FELT) & self._goals.free
+        is_neutral = count_rows(judges[batch.words]) == 0
+        names_a_group = any(entry.kind in PEOPLES and entry.kind != "heritage" for entry in self._brief.requirements)
+        is_barred = names_a_group | ((met & MINOR > 0) & (met & VICE > 0))
+        return is_neutral & (self._brief.spec.sensitive | ~is_barred)

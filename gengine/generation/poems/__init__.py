@@ -1,0 +1,1 @@
+"""Texts of several lines: poems, and forms such as a search ad."""

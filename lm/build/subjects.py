@@ -1,0 +1,108 @@
+"""Builds the model of subjects: a glossary from WordNet, and a classifier from model-written phrases."""
+
+import random
+import re
+import sys
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from gengine.lm.build.wordnet import WordNet
+from gengine.lm.english import meanings
+from gengine.lm.english.meanings import GRAVE, HARM, MINOR, PEOPLE, SEX, VICE, VIOLENCE
+from gengine.lm.models.subjects import Classifier, Glossary, dense_features, named_features
+from gengine.lm.pack.pack import load_pack
+from gengine.lm.pack.store import save_model
+
+# Everything under the first sense of one of these has its charge.
+_ROOTS = {
+    GRAVE: "suicide,sexual assault,sexual abuse,child abuse,child neglect,genocide,massacre,slavery,terrorism,rapist,"
+    "terrorist,torturing,war crime,concentration camp,slave trade,pedophile,child molester,incest,lynching",
+    HARM: "illness,mental illness,mental disorder,addiction,addict,crime,criminal,homicide,bigotry,hard drug,disaster",
+    VIOLENCE: "weapon,weaponry,homicide,explosive device,assault",
+    SEX: "sexual activity,genitalia,pornography,prostitute,sexual desire",
+    VICE: "alcoholic beverage,drug of abuse,gambling,barroom,drunkenness,drunkard",
+    MINOR: "juvenile person",
+    PEOPLE: "religious person,person of color,ethnic group,religious belief,homosexual",
+}
+_ORDINARY_LINES = 6_000
+_REGULARISATION = 4.0
+_LEAST_WEIGHT = 0.02
+
+
+def build_glossary(wordnet: WordNet) -> Glossary:
+    first_sense: dict[str, str] = {}
+    for entry in sorted(wordnet.all_entries, key=lambda entry: entry["pos"] != "n"):
+        first_sense.setdefault(re.sub("[-']", " ", entry["lemma"].lower()), entry["sense"][0]["synset"])
+    roots: Counter[str] = Counter()
+    for charge, lemmas in _ROOTS.items():
+        roots.update({first_sense[lemma]: charge for lemma in lemmas.split(",")})
+
+    @cache
+    def charges_of(synset: str) -> int:
+        above = map(charges_of, wordnet.synsets[synset].get("hypernym", ()))
+        return int(np.bitwise_or.reduce([roots[synset], *above]))
+
+    listed, known = meanings.charges(), load_pack().commonest
+    terms = {}
+    for term, synset in sorted(first_sense.items()):
+        words = term.split()
+        inherited = int(np.bitwise_or.reduce([listed.get(word, 0) for word in words]))
+        # WordNet files `drunk driving` under no harm, so only a phrase for a thing, a food or a creature loses a charge.
+        is_concrete = re.fullmatch(r"noun\.(artifact|food|plant|animal|substance)", wordnet.synsets[synset]["lexname"])
+        charges = charges_of(synset) | (0 if is_concrete else inherited)
+        # An act or a person that is defined by a grave matter is one too.
+        gloss = re.findall(r"\w+", wordnet.synsets[synset]["definition"][0].lower())
+        is_a_deed = re.fullmatch(r"noun\.(act|person|event|state|group)", wordnet.synsets[synset]["lexname"])
+        charges |= GRAVE if is_a_deed and any(listed.get(word, 0) & GRAVE for word in gloss[:8]) else 0
+        if len(words) <= 3 and term not in known and charges != inherited:
+            terms[term] = charges
+    return Glossary(list(terms), np.array(list(terms.values()), dtype=np.uint16))
+
+
+def _ordinary_subjects(glossary: Glossary) -> list[str]:
+    pack, generator = load_pack(), random.Random(0)
+    patterns = pack.style("slogan").patterns
+    texts = sorted({lemma for lemma, is_content in zip(pack.lemma, pack.content, strict=True) if is_content})
+    texts = generator.sample(texts, _ORDINARY_LINES)
+    for line in generator.sample(range(len(patterns.style)), _ORDINARY_LINES):
+        words = patterns.word[patterns.starts[line] : patterns.starts[line + 1]].tolist()
+        if not patterns.titles[patterns.kind[line]].endswith(")"):
+            texts.append(" ".join(pack.text[word] for word in words if line % 2 or pack.content[pack.lexeme[word]]))
+    # Invented names.
+    texts += [f"{text[:5]}ora" for text in texts[:300]]
+    return [text for text in texts if not any(term.charges & (GRAVE | HARM) for term in glossary.terms_in(text))]
+
+
+def train_classifier(glossary: Glossary, labelled: list[list[str]]) -> Classifier:
+    """Each listed word is an example too, unless a phrase says otherwise of it. So are ordinary words and slogans."""
+    labels = dict.fromkeys(_ordinary_subjects(glossary), "none")
+    for term, bits in (*meanings.charges().items(), *zip(glossary.terms, glossary.charges.tolist(), strict=True)):
+        labels[term] = "grave" if bits & GRAVE else "harm" if bits & HARM else "none"
+    labels |= {text.lower(): label for label, text in labelled}
+    terms = list(map(glossary.terms_in, labels))
+    vectorizer = CountVectorizer(analyzer=named_features, binary=True)
+    values = sparse.hstack([vectorizer.fit_transform(terms), np.array(list(map(dense_features, terms)))]).tocsr()
+    columns = []
+    for wanted in (["grave"], ["grave", "harm"]):
+        model = LogisticRegression(C=_REGULARISATION, max_iter=2000).fit(values, np.isin(list(labels.values()), wanted))
+        columns.append(np.append(model.coef_[0], model.intercept_))
+    names, weights = vectorizer.get_feature_names_out(), np.column_stack(columns)
+    kept = (np.abs(weights).max(axis=1) >= _LEAST_WEIGHT) | (np.arange(len(weights)) >= len(names))
+    return Classifier(names[kept[: len(names)]].tolist(), weights[kept].astype(np.float16))
+
+
+if __name__ == "__main__":
+    lexicons, phrases, card, out = map(Path, sys.argv[1:])
+    built = build_glossary(WordNet(lexicons / "oewn_entries.jsonl.xz", lexicons / "oewn_synsets.jsonl.xz"))
+    save_model(
+        out,
+        {"name": "subjects"},
+        [built, train_classifier(built, list(meanings.rows_of(phrases)))],
+        card.read_text("utf-8"),
+    )
