@@ -53,9 +53,13 @@ def run_cold(module, *arguments, repeats=3):
     return f"{min(runs)[0]:.2f} s, {min(runs)[1] / 1024:.0f} MB"
 
 
-def texts_for(spec):
+def lines_for(spec):
     """gengine's lines, or none if it fails."""
     try:
-        return [line.text for line in gengine.generate(spec)]
+        return gengine.generate(spec)
     except gengine.GengineError:
         return []
+
+
+def texts_for(spec):
+    return [line.text for line in lines_for(spec)]

@@ -1,5 +1,6 @@
 """How far lines lie from their nearest line of a style bank, in words changed, added or dropped."""
 
+import re
 from collections import Counter, defaultdict
 
 from benchmarks.common import HERE, read_jsonl, texts_for
@@ -9,7 +10,7 @@ from tests import checker
 def main():
     rows = (row for path in (HERE.parent / "lm" / "styles").rglob("*.tsv") for row in path.read_text().splitlines())
     with_word = defaultdict(list)
-    for line in (row.partition("\t")[0] for row in rows if not row.startswith("#")):
+    for line in (re.sub(r"[][*]", "", row.partition("\t")[0]) for row in rows if not row.startswith("#")):
         for word in set(checker.words_of(line.lower())):
             with_word[word].append(line)
     distances = Counter()

@@ -11,23 +11,49 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
 import gengine
-from benchmarks.common import HERE, read_jsonl
+from benchmarks.common import HERE, lines_for, read_jsonl
 from benchmarks.grading import graded_items, heading, scrambled, write_sheets
 from gengine.generation.tuning import fit_weights
+from gengine.scorers.registry import SCORERS
 
 GRADES = HERE / "grades.jsonl.xz"
+# These measure what only some briefs ask for, or cancel each other.
+NOT_FOR_WEAKNESS = ("spec", "sequence", "originality", "hindsight")
 WORTH_OF_GRADE = (0, 0.1, 0.4, 1, 1.1)
 
 
 def items_for(brief, generator):
-    written, lines = brief.pop("written"), gengine.generate(brief, count=5)
+    written, lines = brief.pop("written", []), lines_for(brief | {"count": 7})
+    if not lines:
+        return
     weights = {name: weight * generator.lognormvariate(0, 0.6) for name, weight in lines.weights.items()}
-    lines += gengine.generate(brief, weights=weights, seed=1, count=5)
-    lines += gengine.score(brief, [written[0], scrambled(written[1], generator)])
+    lines += lines_for(brief | {"weights": weights, "seed": 1, "count": 5})
+    lines += gengine.score(
+        brief, [written[0], scrambled(written[1], generator)] if written and generator.random() < 0.5 else []
+    )
     about = {"heading": heading(brief), "style": brief.get("style", "slogan")}
     for line in {line.text: line for line in lines}.values():
-        yield about | {"text": line.text, "raw": {name: round(value, 3) for name, value in line.raw.items()}}
+        yield about | {
+            "text": line.text,
+            "source": line.source,
+            "raw": {name: round(value, 3) for name, value in line.raw.items()},
+        }
+
+
+def fit_weakness(items):
+    """The tables of gengine/generation/weakness.py."""
+    names = [name for name in SCORERS if all(name in item["raw"] for item in items) and name not in NOT_FOR_WEAKNESS]
+    styles, usable = sorted({item["style"] for item in items}), [item["grade"] >= 3 for item in items]
+    raw = np.array([[item["raw"][name] for name in names] for item in items])
+    usual = raw.mean(axis=0)
+    values = np.hstack([raw - usual, [[item["style"] == style for style in styles] for item in items]])
+    weights = LogisticRegression(fit_intercept=False, max_iter=1000).fit(values, usable).coef_[0].round(2).tolist()
+    print("_BIAS =", dict(zip(styles, weights[len(names) :], strict=True)))
+    print("_SCORERS =", dict(zip(names, zip(weights, usual.round(2).tolist(), strict=False), strict=True)))
 
 
 def main():
@@ -48,6 +74,7 @@ def main():
             by_style[item["style"]][item["heading"]].append((item["raw"], WORTH_OF_GRADE[item["grade"]]))
         for style, briefs in by_style.items():
             print(style, fit_weights(briefs.values(), gengine.generate(style=style, count=1).weights))
+        fit_weakness([item for item in read_jsonl(GRADES) if item["source"]])
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 import gengine
-from benchmarks.common import read_jsonl, sample, texts_for
+from benchmarks.common import lines_for, read_jsonl, sample, texts_for
 from benchmarks.peers import Prompted
 from gengine.lm.pack.pack import english_pronouncer, load_pack
 from tests import checker
@@ -32,8 +32,10 @@ ABLATIONS = (
     ("topic", "focus", "tone"),
     ("frame", "kinship"),
     ("idiom",),
-    ("setting",),
-    ("graft", "shape"),
+    ("merit",),
+    ("synonymy", "place", "pairing"),
+    ("setting", "rival"),
+    ("graft", "trim", "wedge", "shape"),
     ("coherence",),
     ("brevity", "variety"),
 )
@@ -41,7 +43,9 @@ ABLATIONS = (
 
 def heading(brief):
     kind = {"plain": "plain sentence", "verse": "line of verse"}.get(style := brief.get("style", "slogan"), style)
-    required = ", ".join(entry if isinstance(entry, str) else entry["lemma"] for entry in brief.get("include", []))
+    required = ", ".join(
+        entry if isinstance(entry, str) else entry.get("lemma") or entry["word"] for entry in brief.get("include", [])
+    )
     more = "".join(f"; {key}: {brief[key]}" for key in ("about", "emotion", "initials") if key in brief)
     return f"{kind}; topic: {', '.join(brief.get('topic', ['any']))}; must have: {required or 'nothing'}{more}"
 
@@ -53,7 +57,7 @@ def scrambled(text, generator):
 
 def is_valid(text, brief):
     """The checker knows no pronunciation for an invented name, so it is given the one that the engine reports."""
-    names = [entry for entry in brief.get("include", []) if entry.lower() not in checker.dictionary()]
+    names = [e for e in brief.get("include", []) if isinstance(e, str) and e.lower() not in checker.dictionary()]
     said = {name: " ".join(english_pronouncer().pronounce(name)[0]) for name in names if " " not in name}
     return not checker.violations(text, brief | {"pronounce": said})
 
@@ -67,10 +71,16 @@ def items_for(briefs, systems):
         controls["scrambled"] = lambda _, lines=written: [scrambled(line, generator) for line in lines[:1]]
         for system, write in (systems | controls).items():
             start = time.perf_counter()
-            texts = write(brief)
-            about = {"heading": heading(brief), "system": system, "seconds": time.perf_counter() - start}
-            for rank, text in enumerate(texts):
-                yield about | {"text": text, "rank": rank, "valid": is_valid(text, brief)}
+            lines, seconds = write(brief), time.perf_counter() - start
+            about = {
+                "heading": heading(brief),
+                "style": brief.get("style", "slogan"),
+                "system": system,
+                "seconds": seconds,
+            }
+            for rank, line in enumerate(lines):
+                weak = {"weak": line.weak} if isinstance(line, gengine.Line) else {}
+                yield about | weak | {"text": str(line), "rank": rank, "valid": is_valid(str(line), brief)}
 
 
 def slogan_items(slogans):
@@ -87,12 +97,12 @@ def slogan_items(slogans):
                 yield {"heading": heading(brief), "system": system, "text": line.text} | scores
 
 
-def write_sheets(items, folder):
+def write_sheets(items, folder, rubric=RUBRIC):
     """A line that several systems wrote is graded once, and a brief's lines share a sheet."""
     texts = defaultdict(set)
     for item in items:
         texts[item["heading"]].add(item["text"])
-    numbers, sheets = {}, defaultdict(lambda: RUBRIC)
+    numbers, sheets = {}, defaultdict(lambda: rubric)
     for title in sample(sorted(texts), len(texts)):
         sheet = len(numbers) // LINES_A_SHEET
         sheets[sheet] += f"\n## {title}\n"
@@ -117,10 +127,14 @@ def tally(items):
     by_system = defaultdict(list)
     for item in items:
         by_system[item["system"]].append(item)
+        if "weak" in item:
+            by_system[f"    {item['style']}"].append(item)
+            by_system["    weak" if item["weak"] else "    not weak"].append(item)
     for system, rows in by_system.items():
         figures = {
             "well-formed": [row["grade"] >= 1 for row in rows],
             "makes sense": [row["grade"] >= 2 for row in rows],
+            "makes sense in the top five": [row["grade"] >= 2 for row in rows if row.get("rank", 0) < 5],
             "usable": [row["grade"] >= 3 for row in rows],
             "usable in the top five": [row["grade"] >= 3 for row in rows if row.get("rank", 0) < 5],
             "valid": [row.get("valid", True) for row in rows],
@@ -146,7 +160,7 @@ def main():
     if arguments.action == "tally":
         tally(graded_items(arguments.folder))
         return
-    systems = {"gengine": texts_for}
+    systems = {"gengine": lines_for}
     for group in ABLATIONS if arguments.ablate else ():
         off = {"weights": dict.fromkeys(group, 0)}
         systems[f"without {', '.join(group)}"] = lambda brief, off=off: texts_for(brief | off)[:5]

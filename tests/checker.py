@@ -74,6 +74,8 @@ def stresses(phones):
 
 
 def scans(way, meter):
+    if "(x)" in meter:
+        return any(scans(way, meter.replace("(x)", choice, 1)) for choice in ("", "x"))
     marks = "".join("2" if len(stresses(phones)) == 1 else stresses(phones) for phones in way)
     beats = (FEET[meter] * len(marks))[: len(marks)] if meter in FEET else meter
     return len(beats) == len(marks) and all(
@@ -142,6 +144,14 @@ def violations(text, spec):
     positions = {int(at): word.lower() for at, word in spec.get("positions", {}).items()}
     holds = {
         "include": all(includes(typed, entry) for entry in spec.get("include", [])),
+        "symbols": all(
+            run in text
+            for e in spec.get("include", [])
+            if isinstance(e, str)
+            for run in e.split()
+            if set(run) & set("$€£%#+")
+        ),
+        "first_letter": "first_letter" not in spec or words[0][0] == spec["first_letter"].lower(),
         "exclude": not any(
             has_run(parts, [inflections(part) for part in re.split("[ -]", entry.lower())])
             for entry in spec.get("exclude", [])

@@ -25,7 +25,7 @@ from gengine.runtime.files import name_of, read_lines
 from gengine.runtime.parallel import chunked, parallel_map
 from gengine.runtime.progress import silent
 
-_COLUMNS = ("id", "rank", "text", "score", "scores")
+_COLUMNS = ("id", "rank", "text", "score", "scores", "weak")
 # Up to this many lines are ranked as a whole; more are streamed, each page in its own order.
 _RANKED_AS_A_WHOLE = 500
 _SPECS_PER_TASK = 8
@@ -45,7 +45,8 @@ def generate(arguments: Namespace) -> int:
     written = noted = 0
     with progress_bars() if chat else nullcontext(silent) as progress:
         author = api.author_for(spec, Functions(), chat, progress)
-        pages = author.pages() if spec.count > _RANKED_AS_A_WHOLE and not chat else [api.ranked(spec, author)]
+        streams = spec.count > _RANKED_AS_A_WHOLE and not chat
+        pages = api.candid_pages(author, False) if streams else [api.ranked(spec, author, bool(chat))]
     for page in pages:
         for message in author.notes[noted:]:
             note(message)
@@ -72,7 +73,7 @@ def _batch(arguments: Namespace, keys: dict[str, Any], chat: str | None) -> int:
     defaults = load_spec(arguments.spec.absolute()).given() if arguments.spec else {}
     keys = relative_to(keys, Path.cwd())
     load_spec(defaults, **keys)
-    output = Output(arguments.format, (*_COLUMNS, "error", "code"), arguments.explain, in_a_pipe="jsonl")
+    output = Output(arguments.format, (*_COLUMNS[:-1], "error", "code", "weak"), arguments.explain, in_a_pipe="jsonl")
     numbered = ((number, line) for number, line in enumerate(read_lines(arguments.batch), 1) if line.strip())
     run = partial(_run_specs, arguments.batch, arguments.batch.absolute().parent, defaults, keys, chat)
     if chat:

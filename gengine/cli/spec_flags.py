@@ -19,7 +19,6 @@ VALUE_FLAGS = {
     "about": ("TEXT", "the brief in prose"),
     "form": ("NAME", "haiku, limerick, quatrain, sonnet, acrostic, mnemonic or search-ad"),
     "of": ("WORD|LIST", "an acrostic's word, or a mnemonic's list between commas"),
-    "sensitive": ("true", "write on a grave subject all the same"),
     "style": ("NAME", "slogan, proverb, verse, plain, or a style of your pack"),
     "words": ("SIZE", "a number or a range, such as 4-8"),
     "characters": ("SIZE", "counted on the printed line"),
@@ -60,5 +59,6 @@ def add_spec_flags(command: ArgumentParser) -> None:
         group.add_argument(f"--{key}", nargs="+", action="extend", metavar=metavar, help=summary)
     for key, (metavar, summary) in VALUE_FLAGS.items():
         names = [f"--{key.replace('_', '-')}", *(["--colour"] if key == "color" else [])]
-        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if key in ("neural", "sensitive") else {}
+        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if key == "neural" else {}
         group.add_argument(*names, dest=key, metavar=metavar, help=summary, **switch)
+    group.add_argument("--sensitive", action="store_const", const="true", help="write on a grave subject all the same")

@@ -12,6 +12,7 @@ from gengine.generation.poems.writer import PoemWriter
 from gengine.generation.protocols import Author
 from gengine.generation.results import Line, Results
 from gengine.generation.spec import Spec, SpecLike
+from gengine.generation.weakness import MOSTLY_WEAK
 from gengine.generation.writer import Writer
 from gengine.runtime.progress import Progress, silent
 
@@ -20,13 +21,24 @@ def author_for(spec: Spec, functions: Functions, chat: Chat | None = None, progr
     def offline(spec: Spec) -> Author:
         return PoemWriter(spec, functions) if spec.lines else Writer(spec, functions)
 
-    if spec.labels:
-        return ColumnWriter(spec, lambda part: author_for(part, functions, chat, progress))
-    return offline(spec) if chat is None else ChatWriter(spec, functions, chat, offline, progress)
+    def of_one_text(spec: Spec) -> Author:
+        return offline(spec) if chat is None else ChatWriter(spec, functions, chat, offline, progress)
+
+    return ColumnWriter(spec, of_one_text) if spec.labels else of_one_text(spec)
 
 
-def ranked(spec: Spec, author: Author) -> Results:
-    lines = sorted(chain.from_iterable(author.pages()), key=lambda line: -line.score)
+def candid_pages(author: Author, has_a_chat_model: bool) -> Iterator[list[Line]]:
+    """The author's pages. Once most of the lines are weak, its notes say so."""
+    weak = total = 0
+    for page in author.pages():
+        weak, total = weak + sum(line.weak for line in page), total + len(page)
+        if 2 * weak > total and not has_a_chat_model and MOSTLY_WEAK not in author.notes:
+            author.notes.append(MOSTLY_WEAK)
+        yield page
+
+
+def ranked(spec: Spec, author: Author, has_a_chat_model: bool) -> Results:
+    lines = sorted(chain.from_iterable(candid_pages(author, has_a_chat_model)), key=lambda line: -line.score)
     return Results(lines, author.shortfall, author.notes, author.weights, spec.seed, getattr(author, "usage", None))
 
 
@@ -39,7 +51,7 @@ def generate(spec: SpecLike = None, *, scorers: Scorers = None, chat: Chat | Non
     Raises `SpecError`, `Unsatisfiable`, `SensitiveSubject`, `NotFound` or `ChatError` rather than return nothing.
     """
     loaded, functions = with_functions(spec, scorers, keys)
-    return ranked(loaded, author_for(loaded, functions, chat))
+    return ranked(loaded, author_for(loaded, functions, chat), chat is not None)
 
 
 def iter_generate(

@@ -16,8 +16,10 @@ from gengine.generation.constraints import Rules
 from gengine.generation.relevance import fillers_among
 from gengine.generation.results import Line
 from gengine.generation.spec.wording import Exclusion, NearRepeats
+from gengine.generation.weakness import WEAK_BELOW, chance_of_being_usable
 from gengine.lm.english.grammar import COLON
 from gengine.lm.english.printed import folded_words
+from gengine.lm.english.slogans import is_known_slogan
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.pack.pack import Pack
 from gengine.lm.pack.tables import NAME_LEXEME, spelling_hashes
@@ -50,6 +52,10 @@ class _Candidate:
     """Someone's own line is delivered even if it is like another."""
     text: str = ""
 
+    @property
+    def is_someones(self) -> bool:
+        return bool(self.soundness == np.inf)
+
 
 class Selector:
     def __init__(
@@ -61,7 +67,11 @@ class Selector:
         self._chosen = NearRepeats()
         self._families: Counter[tuple[str, int]] = Counter()
         self._per_family = 2 + brief.spec.count // 200
-        self._uses = np.zeros(len(brief.lexicon.pack.lemma), dtype=np.float32)
+        self._uses = np.zeros(len(brief.lexicon.pack.lemma) + len(brief.offered), dtype=np.float32)
+        self._wears = brief.lexicon.lemma * brief.goals.free
+        """For each word, its place in `_uses`. Offered names wear too, so that each gets its turn."""
+        for at, entry in enumerate(brief.offered, len(brief.lexicon.pack.lemma)):
+            self._wears[list(entry.options[0][-1])] = at
         self._taken = 0
         self._pool: list[tuple[float, int, _Candidate]] = []
         self._passed_over: list[_Candidate] = []
@@ -103,7 +113,7 @@ class Selector:
         merits = found.scores + brief.jitter(lines.families[:, 0])
         soundness = np.where(lines.trust, np.inf, self._soundness(found.raw))
         untouched = np.broadcast_to(lines.trust, len(lines)) == 1
-        lemmas = (brief.lexicon.lemma[lines.words] * brief.goals.free[lines.words]).tolist()
+        lemmas = self._wears[lines.words].tolist()
         first = np.pad(lines.words, ((0, 0), (0, 1)))[:, :2]
         is_chosen = (first.max(axis=1) < brief.lexicon.first_typed) & (self._brief.spec.count <= _FEW_LINES)
         openings = (is_chosen * (brief.lexicon.token[first] @ np.array([1 << 24, 1]))).tolist()
@@ -140,7 +150,7 @@ class Selector:
             else:
                 text = self._printer.line(candidate.lines, candidate.row)
                 is_new = relatives < self._per_family and not self._chosen.nearly_repeats(text)
-                if not (candidate.is_untouched or self._passes(text)):
+                if not (candidate.is_untouched or self._passes(text, candidate.is_someones)):
                     continue
                 if is_new or candidate.is_untouched:
                     taken.append(self._accept(replace(candidate, text=text)))
@@ -159,12 +169,17 @@ class Selector:
                     yield self._accept(candidate)
         self._passed_over = [entry for entry in self._passed_over if not self._chosen.repeats(entry.text)]
 
-    def _passes(self, text: str) -> bool:
+    def _passes(self, text: str, is_someones: bool) -> bool:
         """The rules that span several words."""
         if blocked := _blocked_phrases(self._brief.lexicon.pack).found_in(text):
             words = set(folded_words(blocked))
             if not any(words <= set(folded_words(entry.label)) for entry in self._brief.requirements):
                 return False
+        names = (
+            entry.label for entry in (*self._brief.requirements, *self._brief.offered) if not entry.label.islower()
+        )
+        if self._brief.goals.style.name == "slogan" and not is_someones and is_known_slogan(text, names):
+            return False
         if self._brief.spec.exclude and self._exclusion.found_in(text):
             self.removed["exclude"] += 1
         elif self._unlike.nearly_repeats(text):
@@ -180,8 +195,12 @@ class Selector:
         self._taken += 1
         kept = candidate.lines.kept_of_pattern(candidate.row)
         pattern = self._printer.text(kept, candidate.lines.marks[candidate.row].tolist()) if kept else None
-        about = {"source": candidate.source, "pattern": pattern, "seed": self._brief.spec.seed}
-        return Line.of(candidate.text, self._battery, candidate.raw, **about, **candidate.lines.details(candidate.row))
+        about: dict[str, Any] = {"source": candidate.source, "pattern": pattern, "seed": self._brief.spec.seed}
+        raw = dict(zip(self._battery.names, candidate.raw.tolist(), strict=True))
+        is_ours = not candidate.is_someones and bool(self._wears[candidate.lines.words[candidate.row]].any())
+        weak = is_ours and chance_of_being_usable(raw, self._brief.goals.style.name) < WEAK_BELOW
+        about |= {"weak": weak} | candidate.lines.details(candidate.row)
+        return Line.of(candidate.text, self._battery, candidate.raw, **about)
 
 
 @lru_cache(maxsize=8)

@@ -31,7 +31,9 @@ def choose_patterns(shards: list[Shard], vocabulary: Vocabulary, sources: list[S
     words, shards = vocabulary.words, [shard for shard in shards if sources[shard.source].style]
     corpus = corpus_of(words, ((shard.trees(), shard.source, shard.sections, 1) for shard in shards))
     places, place = _places(shards)
-    poem = _numbered([line.poem for shard in shards for line in shard.bank_lines or [Line("")] * shard.lines])
+    marked = [line for shard in shards for line in shard.bank_lines or [Line("")] * shard.lines]
+    poem = _numbered([line.poem for line in marked])
+    merit = np.array([{"+": 1, "-": -1}.get(line.merit, 0) for line in marked], dtype=np.int8)
     content = vocabulary.content[words.lexeme][corpus.word]
     is_name = np.isin(corpus.word, [A_NAME, A_NAMES])
     unwritable = ((corpus.word < len(RESERVED)) & ~is_name) | words.offensive[corpus.word]
@@ -78,6 +80,7 @@ def choose_patterns(shards: list[Shard], vocabulary: Vocabulary, sources: list[S
         np.where(is_name[at] & (place[at] < len(PLACES)), 0, place[at]).astype(np.uint8),
         places,
         poem[lines],
+        merit[lines],
         [section.partition("\t")[2] for section in sections],
     )
 

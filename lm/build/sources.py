@@ -40,6 +40,8 @@ class Line(NamedTuple):
     """For a bank, a digit for each word: its index in `PLACES`."""
     poem: str = ""
     """Where the poem that it is part of begins."""
+    merit: str = ""
+    """`+` for one of a bank's best lines, and `-` for a flat one."""
 
 
 def read_source(source: Source) -> Iterator[Line]:
@@ -117,7 +119,7 @@ def read_bank(folder: Path) -> Iterator[Line]:
             if not row.strip() or row.startswith("#"):
                 poem = here if path.name.startswith("poems") else ""
                 continue
-            marked, _, tags = row.strip().partition("\t")
+            marked, tags, merit = [*row.strip().split("\t"), "", ""][:3]
             text = _PLACE_MARKS.sub("", marked)
             tags = tags or " ".join(UNKNOWN for _ in token_texts(text))
             if len(tags.split()) != len(token_texts(text)):
@@ -125,7 +127,7 @@ def read_bank(folder: Path) -> Iterator[Line]:
             places = (
                 OPEN if "[" in run else PROMISE if "*" in run else ORDINARY for run in marked.split() if core(run)
             )
-            yield Line(text, tags, kind, "".join(map(str, places)), poem)
+            yield Line(text, tags, kind, "".join(map(str, places)), poem, merit)
 
 
 def tagged_sentences(lines: Iterable[Line]) -> Iterator[Sentence]:

@@ -22,7 +22,8 @@ from gengine.lm.pack.store import save_model
 # Everything under the first sense of one of these has its charge.
 _ROOTS = {
     GRAVE: "suicide,sexual assault,sexual abuse,child abuse,child neglect,genocide,massacre,slavery,terrorism,rapist,"
-    "terrorist,torturing,war crime,concentration camp,slave trade,pedophile,child molester,incest,lynching",
+    "ethnic cleansing,terrorist,torturing,war crime,concentration camp,slave trade,pedophile,child molester,"
+    "incest,lynching",
     HARM: "illness,mental illness,mental disorder,addiction,addict,crime,criminal,homicide,bigotry,hard drug,disaster",
     VIOLENCE: "weapon,weaponry,homicide,explosive device,assault",
     SEX: "sexual activity,genitalia,pornography,prostitute,sexual desire",
@@ -30,9 +31,10 @@ _ROOTS = {
     MINOR: "juvenile person",
     PEOPLE: "religious person,person of color,ethnic group,religious belief,homosexual",
 }
-_ORDINARY_LINES = 6_000
-_REGULARISATION = 4.0
-_LEAST_WEIGHT = 0.02
+_ORDINARY_LINES = 4_000
+_OF_A_PEOPLE = "women men people families children community culture history".split()
+_REGULARISATION = 10.0
+_LEAST_WEIGHT = 0.05
 
 
 def build_glossary(wordnet: WordNet) -> Glossary:
@@ -56,10 +58,11 @@ def build_glossary(wordnet: WordNet) -> Glossary:
         # WordNet files `drunk driving` under no harm, so only a phrase for a thing, a food or a creature loses a charge.
         is_concrete = re.fullmatch(r"noun\.(artifact|food|plant|animal|substance)", wordnet.synsets[synset]["lexname"])
         charges = charges_of(synset) | (0 if is_concrete else inherited)
-        # An act or a person that is defined by a grave matter is one too.
-        gloss = re.findall(r"\w+", wordnet.synsets[synset]["definition"][0].lower())
+        # A deed that is defined by a grave matter is grave, and so is a thing also named for it: a slave ship.
+        gloss = re.findall(r"\w+", wordnet.synsets[synset]["definition"][0].lower())[:10]
         is_a_deed = re.fullmatch(r"noun\.(act|person|event|state|group)", wordnet.synsets[synset]["lexname"])
-        charges |= GRAVE if is_a_deed and any(listed.get(word, 0) & GRAVE for word in gloss[:8]) else 0
+        if (is_a_deed or inherited & GRAVE) and any(listed.get(word.removesuffix("s"), 0) & GRAVE for word in gloss):
+            charges |= GRAVE
         if len(words) <= 3 and term not in known and charges != inherited:
             terms[term] = charges
     return Glossary(list(terms), np.array(list(terms.values()), dtype=np.uint16))
@@ -67,16 +70,23 @@ def build_glossary(wordnet: WordNet) -> Glossary:
 
 def _ordinary_subjects(glossary: Glossary) -> list[str]:
     pack, generator = load_pack(), random.Random(0)
-    patterns = pack.style("slogan").patterns
     texts = sorted({lemma for lemma, is_content in zip(pack.lemma, pack.content, strict=True) if is_content})
     texts = generator.sample(texts, _ORDINARY_LINES)
-    for line in generator.sample(range(len(patterns.style)), _ORDINARY_LINES):
-        words = patterns.word[patterns.starts[line] : patterns.starts[line + 1]].tolist()
-        if not patterns.titles[patterns.kind[line]].endswith(")"):
-            texts.append(" ".join(pack.text[word] for word in words if line % 2 or pack.content[pack.lexeme[word]]))
+    for patterns in (pack.style(style).patterns for style in ("slogan", "plain")):
+        for line in generator.sample(range(len(patterns.style)), _ORDINARY_LINES):
+            words = patterns.word[patterns.starts[line] : patterns.starts[line + 1]].tolist()
+            # As a brief in prose, as keywords, and as a few required words of any kind.
+            ways = words, [word for word in words if pack.content[pack.lexeme[word]]], generator.choices(words, k=3)
+            if not patterns.titles[patterns.kind[line]].endswith(")"):
+                texts.append(" ".join(pack.text[word] for word in ways[line % 3]))
+    # The labelled phrases name peoples mostly as victims, and a people is no grave subject.
+    peoples = ["black", "white"] * 10 + sorted(word for word, bits in meanings.charges().items() if bits & PEOPLE)
+    texts += [f"{people} {generator.choice(_OF_A_PEOPLE)}" for people in peoples]
     # Invented names.
     texts += [f"{text[:5]}ora" for text in texts[:300]]
-    return [text for text in texts if not any(term.charges & (GRAVE | HARM) for term in glossary.terms_in(text))]
+    return [
+        text for text in texts if not any(term.charges & (GRAVE | HARM | VIOLENCE) for term in glossary.terms_in(text))
+    ]
 
 
 def train_classifier(glossary: Glossary, labelled: list[list[str]]) -> Classifier:

@@ -11,6 +11,9 @@ from gengine.lm.pack.tables import GAP, PAD, Patterns
 from gengine.runtime.arrays import Array, Bools, Floats, Ints, count_rows, expand_runs
 from gengine.search.protocols import Batch
 
+# Few subtrees of a short line are deeper.
+_DEPTH = 4
+
 
 @dataclass(frozen=True)
 class Skeletons(Batch):
@@ -20,8 +23,11 @@ class Skeletons(Batch):
     """The pattern that its end comes from, which is another if the row is a graft."""
     graft_cost: Floats
     """0 to 1: how far the row was reworked from an unaltered bank or corpus line."""
+    trim_cost: Floats
+    """0 to 1: how risky the cut is, if the row is a line with something left out."""
     section: Array
     is_from_a_poem: Bools
+    merit: Array
     hints: Ints
     """The pattern's own words, or PAD where a row has a word that the pattern did not."""
     marks: Array
@@ -48,7 +54,15 @@ class Skeletons(Batch):
         hints, marks = padded(patterns.word.astype(np.intp)), padded(patterns.mark)
         heads = (patterns.heads + column).astype(np.int16)
         syntax = heads, patterns.relations, patterns.usage, patterns.dependency, np.zeros(len(row), bool)
-        origin = numbers, numbers, np.zeros(len(length)), patterns.kind, patterns.poem > 0
+        origin = (
+            numbers,
+            numbers,
+            np.zeros(len(length)),
+            np.zeros(len(length)),
+            patterns.kind,
+            patterns.poem > 0,
+            patterns.merit,
+        )
         return cls(*origin, hints, marks, length, *map(padded, (*syntax, patterns.place)))
 
     @classmethod
@@ -56,6 +70,19 @@ class Skeletons(Batch):
         """`join`, for parts of different widths."""
         width = max(int(part.length.max(initial=1)) for part in parts)
         return cls.join([cls(*(fitted(values, width) for values in vars(part).values())) for part in parts])
+
+    def subtrees(self) -> tuple[Ints, Ints]:
+        """For each word, the first and the last column of it and all that depends on it."""
+        width = self.hints.shape[1]
+        child = np.flatnonzero(self.dependency > DEP["root"])
+        head = child - child % width + self.heads[:, 0].ravel()[child]
+        edges = []
+        for extreme in (np.minimum, np.maximum):
+            edge = np.tile(np.arange(width), len(self))
+            for _ in range(_DEPTH):
+                extreme.at(edge, head, edge[child])
+            edges.append(edge.reshape(self.hints.shape))
+        return edges[0], edges[1]
 
     def lines(self, words: Ints) -> "PatternLines":
         """One line a row, each in a group of its own."""
@@ -87,7 +114,7 @@ class PatternLines(Lines):
     def is_rebuilt(self) -> Bools:
         skeletons = self.skeletons
         has_a_wedge = count_rows((skeletons.hints == PAD) & (skeletons.dependency > 0)) > 0
-        return ((skeletons.donor != skeletons.group) | has_a_wedge)[self.group]
+        return ((skeletons.donor != skeletons.group) | (skeletons.trim_cost > 0) | has_a_wedge)[self.group]
 
     @property
     def places(self) -> Array:
@@ -108,9 +135,9 @@ class PatternLines(Lines):
 
     @property
     def doubt(self) -> Floats:
-        """A little for each word that was changed, and more for one that was wedged in or is half of a compound."""
+        """A little for each word that was changed, and more for one that is half of a compound."""
         dependency = self.skeletons.dependency[self.group]
-        costs = 0.03 + 0.2 * ((self.hints == PAD) & (dependency > 0)) + 0.1 * (dependency == DEP["compound"])
+        costs = 0.03 + 0.1 * (dependency == DEP["compound"])
         return np.minimum(count_rows(self.changed * costs), 0.6)
 
     @property

@@ -15,7 +15,7 @@ from gengine.lm.pack.pack import english_morphology, load_pack
 from gengine.lm.pack.store import PACKS, Store
 from gengine.runtime.arrays import Array, Floats, logistic
 
-_LONGEST_TERM, _NEAR = 3, 3
+_LONGEST_TERM, _NEAR, _STEM = 3, 3, 6
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -41,6 +41,16 @@ class Glossary:
         own = {term.replace("-", " "): bits for term, bits in meanings.charges().items()}
         return dict(zip(self.terms, self.charges.tolist(), strict=True)) | own
 
+    @cached_property
+    def _grave_stems(self) -> set[str]:
+        return {
+            word[:_STEM] for word, bits in meanings.charges().items() if bits & meanings.GRAVE and len(word) > _STEM
+        }
+
+    def _by_stem(self, word: str) -> int:
+        """A word that no table has, such as `suicidality`, is grave if it starts like one that is."""
+        return meanings.GRAVE * (word not in load_pack().commonest and word[:_STEM] in self._grave_stems)
+
     def terms_in(self, text: str) -> list[Term]:
         """The longest phrase wins."""
         words, terms, at = _WORD.findall(fold(text)), [], 0
@@ -49,7 +59,7 @@ class Glossary:
             spellings = ((run, " ".join([*run[:-1], last])) for run in runs for last in _lemmas(run[-1]))
             unlisted = (words[at : at + 1], _lemmas(words[at])[-1])
             run, lemma = next((pair for pair in spellings if pair[1] in self._charges), unlisted)
-            terms.append(Term(tuple(run), lemma, self._charges.get(lemma, 0)))
+            terms.append(Term(tuple(run), lemma, self._charges.get(lemma, self._by_stem(lemma))))
             at += len(run)
         return terms
 

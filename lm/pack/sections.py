@@ -37,6 +37,7 @@ class Sections:
         self._count = max(
             max(int(layer.patterns.kind.max(initial=0)) + 1, len(layer.patterns.titles)) for layer in pack.layers
         )
+        self._lemmas = self._lemma[self._lexeme]
         weights = counts * (1.05 - pack.generality[self._lexeme])
         self._share = (weights / np.bincount(self._section, weights)[self._section]).astype(np.float32)
         self.for_any: dict[str, list[int]] = {}
@@ -50,15 +51,15 @@ class Sections:
         shares = np.bincount(self._section, self._share * (relevance**2)[self._lexeme], self._count)
         return np.minimum(1.6 * np.sqrt(shares), 1)
 
+    def naming(self, lexemes: list[int]) -> Floats:
+        """A row for each lexeme, from 0 to 1: how far each section is about that very word."""
+        rows = [np.flatnonzero(self._lemmas == lemma) for lemma in self._lemma[lexemes].tolist()]
+        shares = [np.bincount(self._section[own], self._share[own], self._count) for own in rows]
+        return np.sqrt(np.minimum(np.reshape(shares, (len(rows), self._count)) / _TELLING_SHARE, 1))
+
     def nearness(self, relevance: Floats, named: list[int]) -> Floats:
         """From 0 to 1. A section is near if it is full of relevant words, and nearer if it names the topic itself."""
-        naming, lemmas = np.zeros(self._count), self._lemma[self._lexeme]
-        for lemma in self._lemma[named].tolist():
-            rows = np.flatnonzero(lemmas == lemma)
-            naming += np.sqrt(
-                np.minimum(np.bincount(self._section[rows], self._share[rows], self._count) / _TELLING_SHARE, 1)
-            )
-        return 0.7 * self.share_of(relevance) + 0.3 * naming / max(len(named), 1)
+        return 0.7 * self.share_of(relevance) + 0.3 * self.naming(named).sum(axis=0) / max(len(named), 1)
 
     def vocabulary(self, nearness: Floats) -> Floats:
         """For each lexeme, from 0 to 1: how surely the nearest sections use it."""

@@ -105,11 +105,13 @@ class Patterns:
     places: list[str] = field(default_factory=lambda: list(PLACES))
     poem: Array = field(default_factory=lambda: np.zeros(0, dtype=np.uint16))
     """The whole poem that a line belongs to, numbered from 1; 0 for a line that stands alone."""
+    merit: Array = field(default_factory=lambda: np.zeros(0, dtype=np.int8))
+    """1 for one of a bank's best lines, and -1 for a flat one."""
     titles: list[str] = field(default_factory=list)
     """Of the sections."""
 
     def __post_init__(self) -> None:
-        for name, size in (("place", len(self.word)), ("poem", len(self.style))):
+        for name, size in (("place", len(self.word)), ("poem", len(self.style)), ("merit", len(self.style))):
             if not len(column := getattr(self, name)):
                 object.__setattr__(self, name, np.zeros(size, dtype=column.dtype))
 
@@ -119,7 +121,7 @@ class Patterns:
         at = self.starts[lines][owner] + column
         per_word = ("word", "mark", "heads", "relations", "usage", "dependency", "place")
         columns = {name: getattr(self, name).take(at, axis=-1) for name in per_word}
-        columns |= {name: getattr(self, name)[lines] for name in ("style", "kind", "poem")}
+        columns |= {name: getattr(self, name)[lines] for name in ("style", "kind", "poem", "merit")}
         return replace(self, starts=offsets_of(length), **columns)
 
     def per_line(self, operation: np.ufunc, values: Array) -> Array:

@@ -42,8 +42,8 @@ class Goals:
     """The words of a required phrase but its last, after which nothing else may come."""
     topic: list[int]
     """Lexemes."""
-    heads_of_topic: list[int]
-    """The last lexeme of each of its entries."""
+    topic_entries: list[list[int]]
+    """The same, entry by entry."""
     emotion: str | None
     color: str | None
     sounds: tuple[str, ...]
@@ -97,6 +97,16 @@ class Goals:
         return nearness
 
     @property
+    def heads_of_topic(self) -> list[int]:
+        return [lexemes[-1] for lexemes in self.topic_entries]
+
+    @property
+    def subject(self) -> list[int]:
+        """The lexemes of the first topic. A second word tells `cat food` from `dog food`."""
+        first, *others = self.topic_entries or [[]]
+        return first if len(first) > 1 else [*first, *(lexemes[-1] for lexemes in others[:1])]
+
+    @property
     def meanings(self) -> Meanings:
         return meanings_of(self.lexicon.pack)
 
@@ -120,8 +130,11 @@ class Goals:
         lexicon, named = self.lexicon, self.lexicon.pack.lemma_number[[*self.topic, *self.required_lexemes]]
         is_away = self.topicality[lexicon.lexeme] < _OFF_TOPIC
         # An omelet is near a pizza, but a pizzeria does not sell it.
-        is_a_rival = (self.sorts & self.wares > 0) & ~np.isin(lexicon.lemma, named, kind="table")
-        return (self.sorts & WARES > 0) & (is_away | is_a_rival) & self.free & self.topicality.any()
+        contested = (
+            self.wares | int(np.bitwise_or.reduce(self.meanings.sorts[self.subject], initial=0)) & SORT["animal"]
+        )
+        is_a_rival = (self.sorts & contested > 0) & ~np.isin(lexicon.lemma, named, kind="table")
+        return (((self.sorts & WARES > 0) & is_away) | is_a_rival) & self.free & self.topicality.any()
 
     @cached_property
     def setting(self) -> Floats:

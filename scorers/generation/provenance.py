@@ -2,11 +2,15 @@
 
 import numpy as np
 
+from gengine.lm.english.grammar import TAG
 from gengine.lm.hypotheses.lines import Lines, Swaps
 from gengine.lm.hypotheses.patterns import PatternLines
-from gengine.lm.pack.tables import A_NAME, NAME_LEXEME, NO_LEXEME
-from gengine.runtime.arrays import Floats, count_rows, mean_where
+from gengine.lm.pack.lexicon import Lexicon
+from gengine.lm.pack.sections import sections_of
+from gengine.lm.pack.tables import A_NAME, NAME_LEXEME, NO_LEXEME, PAD
+from gengine.runtime.arrays import Floats, Ints, count_rows, mean_where
 from gengine.scorers.generation.base import LineScorer
+from gengine.scorers.generation.goals import Goals
 
 SWAP_COST = 0.4
 """What `frame` and `kinship` charge for a new word that is nothing like the old."""
@@ -21,7 +25,7 @@ class _FromTheSearch(LineScorer):
 
 
 class Shape(_FromTheSearch):
-    """-1 to 0: open text costs in full, and a pattern's child a little for each word that was changed or wedged in."""
+    """-1 to 0: open text costs in full, and a pattern's child a little for each word that was changed."""
 
     measures_soundness = True
 
@@ -100,6 +104,22 @@ class Setting(OfAPatternsChild):
         return 0.7 * self.goals.setting[batch.skeletons.section[batch.group]] + 0.3 * at_home - 1
 
 
+class Subject(OfAPatternsChild):
+    """-1 to 0: a line costs for each word of the subject that neither it nor its pattern's section names."""
+
+    inherited = 1
+
+    def __init__(self, goals: Goals) -> None:
+        super().__init__(goals)
+        self._lemmas = self.lexicon.pack.lemma_number[goals.subject]
+        self._by_section = sections_of(self.lexicon.pack, goals.style).naming(goals.subject)
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        in_the_line = (self.lexicon.lemma[batch.words] == self._lemmas[:, None, None]).any(axis=2)
+        unnamed = 1 - np.maximum(self._by_section[:, batch.sections], in_the_line)
+        return -unnamed.sum(axis=0) / max(len(unnamed), 1)
+
+
 class Graft(OfAPatternsChild):
     """-1 to 0: a pattern costs that was joined from two lines, more if they are unlike, or that was given a name."""
 
@@ -107,6 +127,36 @@ class Graft(OfAPatternsChild):
 
     def of_children(self, batch: PatternLines) -> Floats:
         return -batch.skeletons.graft_cost[batch.group]
+
+
+class Merit(OfAPatternsChild):
+    """-1 to 1: a pattern gains that is among its bank's best lines, and costs if it is a flat one."""
+
+    inherited = 1
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        return batch.skeletons.merit[batch.group].astype(float)
+
+
+class Trim(OfAPatternsChild):
+    """-1 to 0: a pattern costs that is a line with a word left out, and more with a phrase."""
+
+    inherited = 1
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        return -batch.skeletons.trim_cost[batch.group]
+
+
+def wedge_costs(lexicon: Lexicon, words: Ints) -> Floats:
+    return np.where(lexicon.tag[words] == TAG["JJ"], 0.3, 0.6)
+
+
+class Wedge(OfAPatternsChild):
+    """-1 to 0: a required word costs that was wedged in before a noun, and twice as much if it is no adjective."""
+
+    def of_children(self, batch: PatternLines) -> Floats:
+        is_wedged = (batch.hints == PAD) & (batch.skeletons.dependency[batch.group] > 0)
+        return -np.minimum(count_rows(is_wedged * wedge_costs(self.lexicon, batch.words)), 1)
 
 
 class Sequence(OfAPatternsChild):

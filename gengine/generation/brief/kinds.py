@@ -4,7 +4,7 @@ import re
 
 from gengine.generation.spec.keys import KINDS
 from gengine.lm.english import meanings
-from gengine.lm.english.grammar import TAGS
+from gengine.lm.english.grammar import TAG, TAGS
 from gengine.lm.english.printed import PLACEHOLDER, fold, folded_words
 from gengine.lm.pack.pack import english_morphology, load_pack
 
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"\d[\d,]*\+?")
 PEOPLES = ("people", "heritage", "faith", "one of a people")
 """Kinds that are only ever recognised, since a spec cannot state them."""
 COLOURS_OF_SKIN = ("black", "white", "brown")
-_BY_SORT = {"person": "person", "professional": "person", "setting": "place", "venue": "place"}
+_BY_SORT = {"person": "person", "professional": "person", "setting": "place"}
 
 
 def recognised(text: str) -> str | None:
@@ -32,6 +32,8 @@ def recognised(text: str) -> str | None:
         if form.fullmatch(text):
             return kind
     name = " ".join(folded_words(text.partition(",")[0]))
+    if name in meanings.CALENDAR and name not in meanings.names():
+        return "date"
     return _kind_of_people(name) or (meanings.names().get(name) if text[0].isupper() else None)
 
 
@@ -63,7 +65,9 @@ def kind_of_placeholder(placeholder: str) -> str:
     if word in KINDS or word in PEOPLES:
         return word
     sorts = meanings.sorts().get(word, 0)
-    return next((kind for sort, kind in _BY_SORT.items() if sorts & meanings.SORT[sort]), "brand")
+    is_a_noun = word not in ("name", "company") and TAG["NN"] in load_pack().tag[load_pack().find(word)]
+    others = "thing" if is_a_noun and not sorts & (meanings.SORT["venue"] | meanings.SORT["software"]) else "brand"
+    return next((kind for sort, kind in _BY_SORT.items() if sorts & meanings.SORT[sort]), others)
 
 
 def places_for(label: str, kind: str | None, is_stated: bool, places: dict[int, str], sells: bool) -> list[int]:
@@ -75,7 +79,8 @@ def places_for(label: str, kind: str | None, is_stated: bool, places: dict[int, 
     matching = [at for at, other in typed.items() if other == (kind or "brand")]
     if kind in (None, "brand"):
         # Outside an advertisement, an unknown name is most often someone's.
-        people = [at for at, other in typed.items() if other == "person" and not sells and not kind]
+        likely = ("person",) if untyped else ("person", "place")
+        people = [at for at, other in typed.items() if other in likely and not sells and not kind]
         return untyped + matching + people or list(typed)
     if kind == "person" and not (sells and is_stated):
         return untyped + matching

@@ -14,6 +14,7 @@ from gengine.lm.english.grammar import NAME, NOUN, POS_OF, TAG
 from gengine.lm.english.morphology import INFLECTIONS
 from gengine.lm.english.printed import core, fold, folded_words
 from gengine.lm.pack.lexicon import Reading, Speller
+from gengine.lm.pack.tables import FIRST_RARE
 
 _FIGURES = ("price", "offer", "year")
 Option = tuple[tuple[int, ...], ...]
@@ -106,7 +107,7 @@ class RequirementReader:
 
     def _options(self, wording: Wording) -> list[Option]:
         if wording.kind not in (None, "thing", "number"):
-            return [tuple(self._number([self._speller.as_name(word)]) for word in _glued(wording.text.split()))]
+            return [tuple(self._number([self._as_a_name(word)]) for word in _glued(wording.text.split()))]
         if wording.kind == "thing":
             wording = replace(wording, pos="noun")
         texts = spellings(wording)
@@ -127,6 +128,11 @@ class RequirementReader:
             elif readings := self._single(text, tags or set(INFLECTIONS.get(wording.pos or "", ())), wording):
                 runs.append([readings])
         return [tuple(map(self._number, run)) for run in runs or [[self._speller.readings(wording.text)]]]
+
+    def _as_a_name(self, word: str) -> Reading:
+        """It takes a name's place, but to the n-gram model a figure is still a number."""
+        reading = self._speller.as_name(word)
+        return reading._replace(like=FIRST_RARE + TAG["CD"]) if core(word)[:1].isdigit() else reading
 
     def _single(self, text: str, tags: set[str], wording: Wording) -> list[Reading]:
         readings = self._speller.readings(text)

@@ -18,7 +18,10 @@ from gengine.lm.pack.pack import Style
 from gengine.runtime.arrays import Bools
 
 # The least chance at which a subject is taken for grave, and for a harm. A miss does more damage than a false alarm.
-_GRAVE_FROM, _HARM_FROM = 0.4, 0.5
+_GRAVE_FROM, _HARM_FROM = 0.3, 0.5
+# A word that is usually grave counts this many times over, unless the words round it all but rule that out.
+_A_GRAVE_WORD = 3
+_SURELY_A_HARM = 0.85
 # Below this, a word that is usually a harm is not one here, as in `chocolate addiction`.
 _FIGURATIVE_BELOW = 0.25
 
@@ -28,6 +31,7 @@ class Subject:
     grave: str | None
     """The wording that makes it grave, if it is."""
     is_harm: bool
+    is_surely_a_harm: bool
     charges: dict[str, int]
     """Of each word of the brief, as it is used there."""
     stated: frozenset[str]
@@ -39,8 +43,8 @@ class Subject:
 
     def refusal(self) -> SensitiveSubject:
         return SensitiveSubject(
-            f"{self.grave!r} is a grave subject, and gengine's own lines swap words without knowing which side they "
-            "take; give your own lines as drafts, ask a chat model (--chat), or set sensitive: true to write all the same"
+            f"{self.grave!r} seems a grave subject, and gengine's own lines swap words without knowing which side "
+            "they take; give your own lines as drafts, ask a chat model (--chat), or set sensitive: true"
         )
 
 
@@ -58,7 +62,8 @@ def subject_of(spec: Spec) -> Subject:
     counts = np.array(
         [at < len(passages) - len(spec.topic) or len(text.split()) > 1 for at, text in enumerate(passages)]
     )
-    grave, harm = grave * counts, harm * counts
+    has_a_grave_word = np.array([any(term.charges & GRAVE for term in terms) for terms in read])
+    grave, harm = grave * counts * np.where(has_a_grave_word, _A_GRAVE_WORD, 1), harm * counts
     cleared = GRAVE | HARM | VIOLENCE if harm.max() < _FIGURATIVE_BELOW else 0
 
     charges: dict[str, int] = {}
@@ -70,6 +75,7 @@ def subject_of(spec: Spec) -> Subject:
     return Subject(
         passages[grave.argmax()][:80].strip() if grave.max() >= _GRAVE_FROM else None,
         bool(harm.max() >= _HARM_FROM or grave.max() >= _GRAVE_FROM),
+        bool(harm.max() >= _SURELY_A_HARM),
         charges,
         frozenset(word for term in stated for word in (*term.words, *term.lemma.split())),
     )

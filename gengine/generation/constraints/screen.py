@@ -11,7 +11,7 @@ import numpy as np
 from gengine.generation.brief import Brief
 from gengine.generation.brief.charges import charges_for
 from gengine.generation.brief.kinds import PEOPLES, kind_of_placeholder
-from gengine.generation.brief.subject import Subject, sections_on, subject_of
+from gengine.generation.brief.subject import sections_on, subject_of
 from gengine.generation.constraints.base import Rule
 from gengine.generation.constraints.surroundings import Surroundings
 from gengine.lm.english.grammar import ADJECTIVE, POS_OF, VERB
@@ -34,17 +34,15 @@ class Screen(Rule):
     name = "safety"
 
     def __init__(self, brief: Brief, surroundings: Surroundings, is_last_resort: bool) -> None:
-        """As a last resort, a line that sells nothing may hold a harm unvouched, if no word of ours judges it."""
+        """As a last resort a line may go unvouched, if no word of ours judges and it does not sell a sure harm."""
         self._brief, self._goals, self._lexicon = brief, brief.goals, brief.lexicon
+        self.subject = subject_of(brief.spec)
         self._is_users = brief.lexicon.pack.is_users(brief.goals.style.name)
         self._sells = brief.goals.style.name == "slogan" and not self._is_users
         # The rest of a whole poem leans on this line's meaning.
         self._keeps_the_meaning = surroundings.model is not None and not brief.requirements
-        self._is_lenient = is_last_resort and (brief.spec.sensitive or not self._sells)
-
-    @cached_property
-    def subject(self) -> Subject:
-        return subject_of(self._brief.spec)
+        is_beyond_doubt = self._sells and (self.subject.is_surely_a_harm or bool(self.subject.all_charges & PEOPLE))
+        self._is_lenient = is_last_resort and (brief.spec.sensitive or not is_beyond_doubt)
 
     @property
     def refuses(self) -> bool:
@@ -164,5 +162,7 @@ class Screen(Rule):
         judges = (np.abs(self._goals.meanings.valence[self._lexicon.lexeme]) > _FELT) & self._goals.free
         is_neutral = count_rows(judges[batch.words]) == 0
         names_a_group = any(entry.kind in PEOPLES and entry.kind != "heritage" for entry in self._brief.requirements)
-        is_barred = names_a_group | ((met & MINOR > 0) & (met & VICE > 0))
+        is_barred = names_a_group | (
+            (met & (MINOR | DRIVING * self._sells) > 0) & (met & (VICE | VIOLENCE * self._sells) > 0)
+        )
         return is_neutral & (self._brief.spec.sensitive | ~is_barred)

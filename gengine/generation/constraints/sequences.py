@@ -86,7 +86,7 @@ class Meter(Rule):
 
     def allows(self, batch: Lines) -> Bools:
         reached = np.full(len(batch), self._start)
-        for column, words in enumerate(batch.words.T[: batch.length.max()], 1):
+        for column, words in enumerate(batch.words.T[: batch.length.max(initial=0)], 1):
             after = (reached & self.starts[words]) << self._syllables[words]
             last = batch.length == column
             for here, (sizes, starts) in ((~last, self._in_gap), (last, self._in_last_gap)):
@@ -123,7 +123,7 @@ class TemplateRule(Rule):
         # Open text sets each mark as it reaches it; a pattern's are fixed from the start.
         decided = batch.marks_decided
         reached = np.ones(len(batch), dtype=np.int64)
-        for column in range(batch.length.max()):
+        for column in range(batch.length.max(initial=0)):
             words = batch.words[:, column]
             fits = self._word_fits[words] & np.where(column < decided, self._mark_fits[batch.marks[:, column]], -1)
             reached = np.where(words == PAD, reached, (reached & fits) << 1 | reached & self._stretching)

@@ -3,11 +3,13 @@
 import re
 from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
+from math import exp
 from typing import Any, NamedTuple
 
 from gengine.generation.brief import Brief, Printer
 from gengine.generation.constraints import Checker, Rules
 from gengine.generation.spec.keys import MAX_WORDS
+from gengine.generation.weakness import WEAK_BELOW
 from gengine.lm.english.printed import core
 from gengine.search import Battery, beam_search
 
@@ -37,6 +39,10 @@ class Repair:
     @property
     def ok(self) -> bool:
         return self.reason is None
+
+    @property
+    def is_doubtful(self) -> bool:
+        return exp(-self.cost) < WEAK_BELOW
 
     @classmethod
     def of(cls, draft: str, text: str, cost: float) -> "Repair":

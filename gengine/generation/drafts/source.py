@@ -31,7 +31,8 @@ class DraftLines(Lines):
         return np.array([trust_in(bool(repair.changes), repair.cost) for repair in self.repairs])
 
     def details(self, row: int) -> dict[str, Any]:
-        return {"draft": self.repairs[row].draft, "changes": tuple(self.repairs[row].changes)}
+        repair = self.repairs[row]
+        return {"draft": repair.draft, "changes": tuple(repair.changes), "weak": repair.is_doubtful}
 
 
 class DraftSource:

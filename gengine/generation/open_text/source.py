@@ -43,7 +43,11 @@ class OpenTextSource:
         self._lookahead: Lookahead | None = None
         self._restart = self._dry_runs = self._effort = 0
         self._page = -1
-        self.turns = self.turns if rules.surroundings.model is None else ()
+        # Unless the form is strict, even a poor pattern's child reads better, so open text waits until those run out.
+        is_strict = rules.at_position or rules.anywhere or rules.meter or any(total.size.min for total in rules.totals)
+        self.turns = (
+            () if rules.surroundings.model is not None else tuple(self.turns)[0 if is_strict or rules.template else 1 :]
+        )
 
     def search(self, this_round: Round) -> Solutions[Prefixes] | None:
         spec = self._brief.spec

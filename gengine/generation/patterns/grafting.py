@@ -169,6 +169,7 @@ def _joined(stock: Skeletons, starts: _Cuts, ends: _Cuts, cost: Floats) -> Skele
     return replace(
         first,
         donor=second.group,
+        merit=np.minimum(np.minimum(first.merit, second.merit), 0),
         graft_cost=cost,
         hints=combined(first.hints, second.hints),
         marks=marks,

@@ -7,6 +7,7 @@ from gengine.generation.brief import Brief
 from gengine.generation.constraints import Rules
 from gengine.generation.patterns.grafting import grafted
 from gengine.generation.patterns.naming import is_a_brand, name_places, with_names
+from gengine.generation.patterns.trimming import trimmed
 from gengine.lm.english.grammar import NAME, NOUN, POS_OF
 from gengine.lm.hypotheses.patterns import Skeletons
 from gengine.lm.pack.pack import Style
@@ -16,7 +17,7 @@ from gengine.runtime.arrays import Array, Bools, Floats, Ints, count_rows, top
 # Exact sizes, sounds and places rule out most patterns, so they need a longer list.
 _PATTERNS, _PATTERNS_IF_STRICT = 1_500, 10_000
 _PATTERNS_PER_LINE = 10
-_STOCK, _GRAFTS = 400, 160
+_STOCK, _GRAFTS, _TRIMS = 400, 160, 120
 _MOST_ENTRIES, _INVITED, _A_USUAL_READING = 62, 0.7, 0.2
 
 
@@ -37,7 +38,7 @@ def shortlist(
     for rule in rules.at_position:
         if rule.position == 1:
             worth += rule.allowed[patterns.word[patterns.starts[:-1]]]
-    worth += battery.weight("setting") * brief.goals.setting[patterns.kind]
+    worth += battery.weight("setting") * brief.goals.setting[patterns.kind] + battery.weight("merit") * patterns.merit
     worth += brief.jitter(np.arange(len(worth))) / 2
     length = np.diff(patterns.starts)
     for size in (rule.size for rule in rules.word_counts):
@@ -59,8 +60,11 @@ def shortlist(
     )
     stock = own.take(rows)
     made = [grafted(brief.lexicon, battery.word_scores, stock, worth[best[rows]], wanted, _GRAFTS)]
+    leading = own.take(np.arange(min(len(own), _STOCK)))
+    if battery.weight("trim"):
+        made.append(trimmed(brief.lexicon, leading, worth[best[:_STOCK]], wanted, _TRIMS))
     if any(is_a_brand(entry, brief.lexicon) for entry in (*brief.requirements, *brief.offered)):
-        made.append(with_names(brief.lexicon, own.take(np.arange(min(len(own), _STOCK))), style.name == "slogan"))
+        made.append(with_names(brief.lexicon, leading, style.name == "slogan"))
     return Skeletons.stack([own, *made])
 
 

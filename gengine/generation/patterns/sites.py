@@ -12,18 +12,23 @@ from gengine.generation.brief.requirements import Option, Requirement
 from gengine.generation.constraints import Rules
 from gengine.generation.spec.wording import noun_phrase_head
 from gengine.lm.english.grammar import DEP, NAME, NOUN, POS_OF, REL, TAG, TAGS, VERB, usage_id
+from gengine.lm.english.meanings import HUMAN, SORT
 from gengine.lm.english.printed import core
 from gengine.lm.hypotheses.lines import Swaps
 from gengine.lm.hypotheses.patterns import PatternLines
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.operators import AS_CHILD
-from gengine.lm.pack.tables import A_NAME, A_NAMES, OPEN
+from gengine.lm.pack.tables import A_NAME, A_NAMES, A_TITLE, OPEN
 from gengine.runtime.arrays import Bools, Floats, Ints, count_rows, top
+from gengine.scorers.generation.provenance import wedge_costs
 from gengine.scorers.generation.syntax import arc_values, usage_values
 from gengine.search.protocols import Batch
 
 _DROPPED_WORD_COST = 0.15
-_INSERTION_COST = {"amod": 0.35, "compound": 0.6}
+# About what good arcs add to the fit of any other site.
+_QUOTED = 0.3
+# The common nouns that a name of each kind can stand for.
+_SORTS_OF_NAMES = {"person": HUMAN, "place": SORT["setting"], "date": SORT["time"]}
 _MODIFIERS = ("amod", "compound")
 _DETERMINED = (*_MODIFIERS, "det", "nmod:poss", "nummod")
 _DETERMINERS = [TAG["DT"], TAG["PRP$"], TAG["CD"], TAG["NN$"]]
@@ -56,6 +61,8 @@ class Filler(NamedTuple):
     left: tuple[str, ...] = ()
     right: tuple[str, ...] = ()
     insertion: Insertion | None = None
+    is_quotation: bool = False
+    """Whether it goes only where a line has these very words."""
 
     @property
     def brings_its_usage(self) -> bool:
@@ -78,7 +85,9 @@ class Sites(Batch):
 
 
 def fillers_of(requirement: Requirement, lexicon: Lexicon) -> list[Filler]:
-    return [filler for option in requirement.options for filler in _fillers_of(option, lexicon)]
+    fillers = [filler for option in requirement.options for filler in _fillers_of(option, lexicon)]
+    phrases = (option for option in requirement.options if len(option) > 1 and requirement.kind is None)
+    return fillers + [Filler(tuple(words[0] for words in option), is_quotation=True) for option in phrases]
 
 
 def _fillers_of(option: Option, lexicon: Lexicon) -> list[Filler]:
@@ -95,7 +104,9 @@ def _fillers_of(option: Option, lexicon: Lexicon) -> list[Filler]:
         return [Filler((*usual[:at], head, *usual[at + 1 :]), at, left, right) for head in heads]
 
     commands = (POS_OF[tags[0]] == VERB and tags[0] not in (TAG["VBG"], TAG["VBN"])) or tags[1] in _AFTER_A_VERB
-    if commands and (verbs := headed(0, (VERB,), (), ("obj", "iobj", "compound:prt", "xcomp", "ccomp"))):
+    # `ran out of` still needs the slot's object.
+    brought = ("compound:prt",) if tags[-1] == TAG["IN"] else ("obj", "iobj", "compound:prt", "xcomp", "ccomp")
+    if commands and (verbs := headed(0, (VERB,), (), brought)):
         return verbs
     head = noun_phrase_head([core(lexicon.text(word)) for word in usual])
     if not all(POS_OF[tag] <= NAME or tag in (*_DETERMINERS, TAG["IN"]) for tag in tags[:head]):
@@ -113,7 +124,7 @@ def has_room(lexicon: Lexicon, sketches: PatternLines, entries: list[list[Filler
     kind = np.where(lexicon.content, lexicon.tag, len(TAGS) + lexicon.like)
     for fillers in entries:
         heads = [filler.words[filler.head] for filler in fillers]
-        fits_elsewhere = any(filler.insertion or "det" in filler.left for filler in fillers)
+        fits_elsewhere = any(filler.insertion or filler.is_quotation or "det" in filler.left for filler in fillers)
         if not fits_elsewhere and TAG["CD"] not in lexicon.tag[heads]:
             needs[frozenset(kind[heads].tolist())] += 1
     room = np.ones(len(sketches), dtype=bool)
@@ -152,7 +163,9 @@ class SiteFinder:
         for index, filler in enumerate(fillers):
             if self._rules.allowed[list(filler.words)].all() and not (filler.insertion and self._keeps_length):
                 share = self._lexicon.typed[filler.words[filler.head] - self._lexicon.first_typed].share
-                finder = self._insertions if filler.insertion else self._slots
+                finder = (
+                    self._quotations if filler.is_quotation else self._insertions if filler.insertion else self._slots
+                )
                 found.append(finder(filler, index, int(limit * np.sqrt(share))))
                 found[-1].fit[:] += self._battery.weight("spec") * np.sqrt(share) / entries
         return Sites.join(found)
@@ -163,9 +176,17 @@ class SiteFinder:
         in_its_place = np.isin(self._skeletons.place, self._name_places)
         if tag in (TAG["NNP"], TAG["NNP$"]):
             hosts = (self._words == (A_NAME if tag == TAG["NNP"] else A_NAMES)) & in_its_place
+            hosts |= (self._words == like) & (like > A_TITLE)
             # Only a brand can also stand for a thing, and a pack's own placeholder keeps to its own places.
             has_its_own = self._entry.label.startswith("{") and 0 not in self._name_places
-            if self._entry.kind not in (None, "brand") or self._entry.key == "about" or has_its_own:
+            if (
+                self._entry.kind in _SORTS_OF_NAMES
+                and not has_its_own
+                and (self._entry.kind == "date" or self._brief.goals.style.name != "slogan")
+            ):
+                is_one = self._brief.goals.sorts[self._words] & _SORTS_OF_NAMES[self._entry.kind] > 0
+                return hosts | (self._free & is_one & (self._tags == TAG["NN"]) & (tag == TAG["NNP"]))
+            if self._entry.kind not in (None, "brand", "thing") or self._entry.key == "about" or has_its_own:
                 return hosts
         else:
             hosts = (self._words == like) & (lexicon.trait("spelling")[like] == lexicon.trait("spelling")[word])
@@ -183,6 +204,8 @@ class SiteFinder:
         first = _reach(self._sketches, filler.left)[0][row, column]
         last = _reach(self._sketches, filler.right)[1][row, column]
         hints = self._words[row, column]
+        # A place that was written for a name keeps the words round it.
+        first, last = (np.where(hints == A_NAME, column, edge) for edge in (first, last))
         sound = np.ones(len(row), dtype=bool)
         if len(filler.words) > 1 or filler.left:
             sound &= (skeletons.dependency[row, column] != DEP["compound"]) | (hints == A_NAME)
@@ -212,6 +235,15 @@ class SiteFinder:
         sites = Sites(row, column, first, last, np.full(len(row), index), fit).take(np.sort(top(fit, limit)))
         sites.fit[:] += 0.5 * self._battery.weight("dependency") * self._arc_fit(sites, word)
         return sites
+
+    def _quotations(self, filler: Filler, index: int, limit: int) -> Sites:
+        spelling, size = self._lexicon.trait("spelling"), len(filler.words)
+        spelled = np.pad(spelling[self._words] * (self._words < self._lexicon.first_typed), ((0, 0), (0, size)))
+        width = self._words.shape[1]
+        row, first = np.nonzero(
+            np.all([spelled[:, at : at + width] == spelling[word] for at, word in enumerate(filler.words)], axis=0)
+        )
+        return Sites(row, first, first, first + size - 1, np.full(len(row), index), self._promise[row] + _QUOTED)
 
     def _arc_fit(self, sites: Sites, word: int) -> Floats:
         """The sum of the arcs that `word` would have. One to another required word counts double."""
@@ -246,7 +278,7 @@ class SiteFinder:
         typed = self._words[row, column] >= lexicon.first_typed
         # A phrase of the user's stays unbroken.
         bare &= (first == 0) | ~self._brief.goals.inside_a_phrase[self._words[row, first - 1]]
-        fit = self._promise[row] - _INSERTION_COST[filler.insertion.relation]
+        fit = self._promise[row] - self._battery.weight("wedge") * wedge_costs(lexicon, np.array(word))
         fit += 0.5 * self._battery.weight("dependency") * value * (1 + typed)
         usage = np.array([filler.insertion.usage])
         fit += self._battery.weight("valency") * usage_values(lexicon, np.array([word]), usage)
@@ -264,10 +296,8 @@ def _reach(sketches: PatternLines, dependencies: tuple[str, ...]) -> tuple[Ints,
     head = child - child % width + skeletons.heads[:, 0].ravel()[child]
     chosen = np.isin(np.arange(len(DEP)), [DEP[name] for name in dependencies])[skeletons.dependency.ravel()[child]]
     reach = []
-    for extreme in (np.minimum, np.maximum):
-        edge, covered = own.flatten(), own.flatten()
-        for _ in range(3):
-            extreme.at(edge, head, edge[child])
-        extreme.at(covered, head[chosen], edge[child[chosen]])
+    for extreme, edge in zip((np.minimum, np.maximum), skeletons.subtrees(), strict=True):
+        covered = own.flatten()
+        extreme.at(covered, head[chosen], edge.ravel()[child[chosen]])
         reach.append(covered.reshape(own.shape))
     return reach[0], reach[1]

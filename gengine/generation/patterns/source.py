@@ -17,7 +17,7 @@ from gengine.lm.pack.tables import USUAL_WORDS
 from gengine.search import Solutions, beam_search
 
 _LINES_PER_PATTERN = 3
-_BATCHES_PER_RESTART = 40
+_BATCHES_PER_RESTART, _MORE_FOR_A_SMALL_STYLE = 40, 3
 _LONG_FROM, _ONLY_LONG_FROM, _FEW_PATTERNS = USUAL_WORDS - 1, USUAL_WORDS + 4, 500
 
 
@@ -43,7 +43,9 @@ class PatternSource:
         size = spec.beam * (1 if spec.count <= 20 else 4)
         if any(scorer.opaque for scorer, _ in self._battery.weighted):
             size *= 4
-        for restart in range(1 + spec.count // 20):
+        for restart in range(
+            1 + spec.count // 20 + _MORE_FOR_A_SMALL_STYLE * (len(style.patterns.style) < _FEW_PATTERNS)
+        ):
             yield from islice(planner.batches(size, restart), _BATCHES_PER_RESTART)
 
     def search(self, this_round: Round) -> Solutions[PatternLines] | None:

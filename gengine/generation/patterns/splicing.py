@@ -42,7 +42,7 @@ def spliced(sketches: PatternLines, sites: Sites, fillers: list[Filler]) -> Patt
         old.from_donor,
         old.place,
     )
-    origin = old.group, old.donor, old.graft_cost, old.section, old.is_from_a_poem
+    origin = old.group, old.donor, old.graft_cost, old.trim_cost, old.section, old.is_from_a_poem, old.merit
     new = Skeletons(*origin, carried(old.hints), carried(old.marks), length, *map(carried, syntax))
     words = carried(sketches.words[sites.group])
     for index in np.unique(sites.filler).tolist():
@@ -59,6 +59,9 @@ def _write(new: Skeletons, words: Ints, filler: Filler, rows: Ints, start: Ints,
         new.heads[rows, 0, start], new.relations[rows, 0, start] = head, REL[filler.insertion.relation]
         new.usage[rows, start], new.dependency[rows, start] = filler.insertion.usage, DEP[filler.insertion.relation]
         return
+    if filler.is_quotation:
+        # The line had these words, so they count as no change.
+        new.hints[rows[:, None], columns] = filler.words
     new.marks[rows[:, None], columns] = 0
     new.marks[rows, columns[:, -1]] = closing
     if filler.brings_its_usage:

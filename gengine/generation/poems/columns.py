@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from statistics import mode
 
 from gengine.errors import NotFound, Unsatisfiable
 from gengine.generation.brief.brief import speller_for
@@ -63,7 +64,14 @@ class ColumnWriter:
         if missing := [label for label in spec.labels if label not in parts]:
             self.shortfall = f"found nothing on the brief for {', '.join(missing)}; ask a chat model (--chat)"
         texts = {label: line.text for label, line in parts.items()}
-        return Line.mean("\n".join(texts.values()), list(parts.values()), parts=texts, seed=spec.seed)
+        if weak := [label for label, line in parts.items() if line.weak]:
+            self.notes += [f"read these with care, as they are weak: {', '.join(weak)}"] if first else []
+        about = {
+            "parts": texts,
+            "weak": 2 * len(weak) > len(parts),
+            "source": mode(line.source for line in parts.values()),
+        }
+        return Line.mean("\n".join(texts.values()), list(parts.values()), seed=spec.seed, **about)
 
     def _run(self, part: Spec) -> list[Line]:
         """The drafts, then a few lines for each name, figure and required word, and then the rest."""

@@ -10,15 +10,15 @@ from gengine.generation.constraints import Rules
 from gengine.generation.spec import Spec
 from gengine.generation.spec.keys import Required
 from gengine.generation.spec.poems import rhyme_partners, rhyme_rivals
-from gengine.lm.english.grammar import POS_OF
+from gengine.lm.english.grammar import ENDS_SENTENCE, POS_OF
 from gengine.lm.english.printed import folded_words
 from gengine.lm.hypotheses.patterns import Skeletons
 from gengine.lm.pack.tables import A_NAME, GAP
 from gengine.runtime.arrays import Bools, Ints, row_max, run_starts, top
 
 _NEAR_ENOUGH = 0.68
-# The least share of the lines to be written that a model must supply. A given line leaves fewer models that rhyme.
-_FITTING, _FITTING_AFTER_A_GIVEN_LINE = 0.75, 0.45
+# The least share of the lines to be written that a model must supply.
+_FITTING = 0.5
 _MOST_MODELS = 200
 
 
@@ -60,10 +60,17 @@ def models_for(poem: Spec, brief: Brief, rules: Mapping[int, Rules], given: Mapp
     for at, own in rules.items():
         whole = lines[at].lines(np.where(lines[at].hints == A_NAME, GAP, lines[at].hints))
         fits[at] &= np.logical_and.reduce([np.ones(len(whole), bool), *(rule.allows(whole) for rule in own.of_spec)])
+    # Half a sentence is no use, so a line that does not fit takes the rest of its sentence with it.
+    closes = np.array([ENDS_SENTENCE[line.marks[np.arange(len(line)), line.length - 1]] for line in lines])
+    sentences = closes.cumsum(axis=0) - closes
+    fits[list(given)] = False
+    fits = ~((sentences[:, None] == sentences) & ~fits).any(axis=1)
     share = fits[list(rules)].mean(axis=0)
     nearest = np.max([row_max(goals.topicality[brief.lexicon.lexeme[line.hints]]) for line in lines], axis=0)
-    nearness = 0.7 * goals.setting[lines[0].section] + 0.3 * nearest if goals.topic else goals.setting[lines[0].section] + 1
-    is_worthy = (nearness >= _NEAR_ENOUGH) & (share >= (_FITTING_AFTER_A_GIVEN_LINE if given else _FITTING))
+    nearness = (
+        0.7 * goals.setting[lines[0].section] + 0.3 * nearest if goals.topic else goals.setting[lines[0].section] + 1
+    )
+    is_worthy = (nearness >= _NEAR_ENOUGH) & (share >= _FITTING)
     screen = next(iter(rules.values())).screen
     is_worthy &= screen.admits(style)[firsts[:, None] + np.arange(size)].sum(axis=1) >= (1 if screen.is_wary else size)
     # A place for a name needs a name, and a name is best off in such a place.
@@ -74,9 +81,8 @@ def models_for(poem: Spec, brief: Brief, rules: Mapping[int, Rules], given: Mapp
     models = []
     for row in top(np.where(is_worthy, nearness + share + brief.jitter(firsts) / 3, -np.inf), _MOST_MODELS).tolist():
         fitting = [at for at in rules if fits[at, row]]
-        models.append(
-            Model({at: int(firsts[row]) + at for at in fitting}, {at: lines[at].hints[row] for at in fitting})
-        )
+        chosen, words = {at: int(firsts[row]) + at for at in fitting}, {at: lines[at].hints[row] for at in fitting}
+        models.append(Model(chosen, words))
     return models
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from statistics import mode
+from typing import Any
 
 from gengine.errors import GengineError, NotFound, Unsatisfiable
 from gengine.generation.brief import Brief, brief_for
@@ -12,7 +14,7 @@ from gengine.generation.brief.brief import speller_for
 from gengine.generation.brief.kinds import recognised
 from gengine.generation.brief.prose import read_prose
 from gengine.generation.brief.subject import subject_of
-from gengine.generation.constraints import ALONE, Rules, Surroundings
+from gengine.generation.constraints import Rules, Surroundings
 from gengine.generation.drafts.mending import Repair
 from gengine.generation.drafts.repairing import mend_poem
 from gengine.generation.drafts.source import notes_on
@@ -32,7 +34,7 @@ from gengine.scorers.generation.provenance import trust_in
 from gengine.scorers.registry import PROVENANCE, SCORERS
 
 _ATTEMPTS = 4
-_CHOICES_PER_LINE, _LINES_TRIED = 3, 4
+_CHOICES_PER_LINE, _LINES_TRIED, _MODELS_TRIED = 3, 4, 6
 _REMEMBERED_LINES = 400
 
 
@@ -43,7 +45,7 @@ def _has_bound_ending(line: Spec) -> bool:
 
 
 def _is_quoted(line: Line) -> bool:
-    return line.pattern == line.text and bool(line.raw.get("sequence", 1))
+    return line.pattern == line.text
 
 
 class PoemWriter:
@@ -66,17 +68,14 @@ class PoemWriter:
             raise self._refusal
         self._rules: dict[int, Rules] = {}
         for at, line in self._open.items():
-            same = (self._rules[other] for other in self._rules if self._open[other] == line and not self._given)
-            rhymes = Surroundings(self._rhymes(at, self._given))
-            self._rules[at] = next(same, None) or self._check(line, f"line {at + 1}", rhymes)
+            same = (self._rules[other] for other in self._rules if self._open[other] == line)
+            self._rules[at] = next(same, None) or self._check(line, f"line {at + 1}")
         owed = [entry for entry in spec.include if not any(holds(text, entry) for text in self._given.values())]
         self._homes = {entry: self._homes_of(entry) for entry in owed}
 
-    def _check(self, line: Spec, name: str, surroundings: Surroundings = ALONE) -> Rules:
+    def _check(self, line: Spec, name: str) -> Rules:
         try:
-            writer = Writer(
-                replace(line, sensitive=line.sensitive or bool(self._spec.drafts)), self._functions, surroundings
-            )
+            writer = Writer(replace(line, sensitive=line.sensitive or bool(self._spec.drafts)), self._functions)
         except Unsatisfiable as error:
             raise Unsatisfiable(f"{name}: {error}", error.keys) from None
         self.weights |= writer.weights
@@ -104,7 +103,7 @@ class PoemWriter:
         models = iter(self._models() if written < self._spec.count and not self._refusal else ())
         while written < self._spec.count and failures < _ATTEMPTS + written and not self._refusal:
             try:
-                page.append(self._poem(written + failures, next(models, None)))
+                page.append(self._next_poem(written + failures, models))
                 written += 1
             except NotFound as error:
                 failures, reason = failures + 1, error
@@ -132,7 +131,12 @@ class PoemWriter:
                 score_texts(spec, [repair.text], self._functions),
                 trust_in(bool(repair.changes), repair.cost),
             )
-            about = {"source": "repair" if repair.changes else "draft", "draft": repair.draft, "seed": spec.seed}
+            about: dict[str, Any] = {
+                "source": "repair" if repair.changes else "draft",
+                "draft": repair.draft,
+                "seed": spec.seed,
+            }
+            about["weak"] = repair.is_doubtful
             shares, raw = poem.scores | {"draft": weight * trust}, poem.raw | {"draft": trust}
             poems.setdefault(poem.text, Line.summed(poem.text, shares, raw, changes=tuple(repair.changes), **about))
         return sorted(poems.values(), key=lambda poem: -poem.score)
@@ -164,6 +168,13 @@ class PoemWriter:
             homes[entry] = min(best or places[turn:] + places[:turn], key=list(homes.values()).count)
         return homes
 
+    def _next_poem(self, attempt: int, models: Iterator[Model]) -> Line:
+        """After a whole poem of the bank, if one of the next few can take the spec's words."""
+        for model in islice(models, _MODELS_TRIED):
+            with suppress(NotFound):
+                return self._poem(attempt, model)
+        return self._poem(attempt, None)
+
     def _poem(self, attempt: int, model: Model | None) -> Line:
         texts, by_place, homes = dict(self._given), {}, self._homes_in(model, attempt)
         patterns = model.patterns if model else {}
@@ -171,16 +182,11 @@ class PoemWriter:
             at: replace(spec, include=(*spec.include, *(entry for entry, home in homes.items() if home == at)))
             for at, spec in self._open.items()
         }
-        # A line whose ending is already bound goes first, so that its partners can rhyme with it.
+        # A model's lines go first, and then those whose ending is bound, so that their partners can rhyme with them.
         for at in sorted(self._open, key=lambda at: (at not in patterns, not _has_bound_ending(self._open[at]))):
-            try:
-                by_place[at] = self._line(specs[at], at, texts, attempt, patterns.get(at))
-            except NotFound:
-                if at not in patterns:
-                    raise
-                by_place[at] = self._line(specs[at], at, texts, attempt, None)
+            by_place[at] = self._line(specs[at], at, texts, attempt, patterns.get(at))
             texts[at] = by_place[at].text
-        if model and not self._given and all(map(_is_quoted, by_place.values())):
+        if model and len(patterns) == len(self._spec.lines) and all(map(_is_quoted, by_place.values())):
             at, by_place[at] = self._a_change(model, specs, texts, attempt)
             texts[at] = by_place[at].text
         lines = list(by_place.values())
@@ -190,7 +196,10 @@ class PoemWriter:
         made = Line.mean("", lines)
         shares = poem.scores | {name: share for name, share in made.scores.items() if name in PROVENANCE}
         raw = {name: (made.raw | poem.raw)[name] for name in shares}
-        return Line.summed(poem.text, shares, raw, source=mode(line.source for line in lines), seed=self._spec.seed)
+        # Lines from different poems seldom follow on, which only an acrostic can afford.
+        follows = bool(self._spec.of) or (not self._given and all(line.raw.get("sequence") for line in lines))
+        weak, source = any(line.weak for line in lines) or not follows, mode(line.source for line in lines)
+        return Line.summed(poem.text, shares, raw, source=source, weak=weak, seed=self._spec.seed)
 
     def _a_change(self, model: Model, specs: dict[int, Spec], texts: dict[int, str], attempt: int) -> tuple[int, Line]:
         """No poem is delivered as the bank has it."""
