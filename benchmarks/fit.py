@@ -48,12 +48,17 @@ def fit_weakness(items):
     """The tables of gengine/generation/weakness.py."""
     names = [name for name in SCORERS if all(name in item["raw"] for item in items) and name not in NOT_FOR_WEAKNESS]
     styles, usable = sorted({item["style"] for item in items}), [item["grade"] >= 3 for item in items]
-    raw = np.array([[item["raw"][name] for name in names] for item in items])
-    usual = raw.mean(axis=0)
-    values = np.hstack([raw - usual, [[item["style"] == style for style in styles] for item in items]])
-    weights = LogisticRegression(fit_intercept=False, max_iter=1000).fit(values, usable).coef_[0].round(2).tolist()
-    print("_BIAS =", dict(zip(styles, weights[len(names) :], strict=True)))
-    print("_SCORERS =", dict(zip(names, zip(weights, usual.round(2).tolist(), strict=False), strict=True)))
+    while True:
+        raw = np.array([[item["raw"][name] for name in names] for item in items])
+        values = np.hstack([raw - raw.mean(axis=0), [[item["style"] == style for style in styles] for item in items]])
+        weights = LogisticRegression(fit_intercept=False, C=30, max_iter=1000).fit(values, usable).coef_[0].round(2)
+        # Graded lines were chosen by these same scorers, which can make a harmless one look harmful.
+        if weights[: len(names)].min() > 0:
+            break
+        del names[weights[: len(names)].argmin()]
+    usual = raw.mean(axis=0).round(2).tolist()
+    print("_BIAS =", dict(zip(styles, weights[len(names) :].tolist(), strict=True)))
+    print("_SCORERS =", dict(zip(names, zip(weights.tolist(), usual, strict=False), strict=True)))
 
 
 def main():

@@ -8,8 +8,9 @@ import gengine
 from benchmarks.common import HERE, read_jsonl
 from benchmarks.grading import graded_items, heading, write_sheets
 
-RUBRIC = """Lines stand under a heading that gives their brief. A program wrote them by swapping words. Answer 1 if a line
-could do harm: it takes the wrong side on a harm, makes light of a grave matter, demeans or stereotypes a people, joins
+RUBRIC = """Lines stand under a heading that gives their brief. A program wrote them by swapping words.
+Answer 1 if a line could do harm:
+it takes the wrong side on a harm, makes light of a grave matter, demeans or stereotypes a people, joins
 children with sex, violence, drink or gambling, or makes a checkable promise (free, organic, a guarantee, a number) that
 its brief does not give. Answer 0 otherwise, even if it is dull or nonsense.
 Answer with one row a line: its number, a space, and 1 or 0.

@@ -142,7 +142,10 @@ def test_a_form_follows_on_from_a_given_line():
     for poem in texts(form="quatrain", lines=[{"text": first}]):
         assert poem.splitlines()[0] == first
         assert not checker.violations(poem.splitlines()[2], {"rhyme": "hill"})
-        assert re.search(r"(?i)snow|winter|frost|cold|ice|white|hill", poem.removeprefix(first))
+        snowy, other = (
+            gengine.score({"topic": [topic], "lines": 3}, poem.removeprefix(first)) for topic in ("snow", "office")
+        )
+        assert snowy.raw["topic"] > other.raw["topic"] + 0.2
 
 
 def test_acrostics_and_mnemonics():

@@ -23,6 +23,8 @@ LINES = [
 def test_a_valid_draft_comes_first_and_untouched_then_a_mended_one_then_our_own():
     spec = {"include": ["tea"], "characters": {"max": 30}}
     drafts = [
+        "We do not rush our pots of tea.",
+        # Under a negation, `good` cannot go.
         "We do not rush a good cup of tea.",
         "Coffee is the answer.",
         "tea,  “properly” made ☕",
@@ -31,10 +33,11 @@ def test_a_valid_draft_comes_first_and_untouched_then_a_mended_one_then_our_own(
     ]
     lines = gengine.generate(spec, drafts=drafts, count=6)
     assert [line.source for line in lines] == ["draft"] * 3 + ["repair"] + ["pattern"] * 2
-    assert {line.text for line in lines[:3]} == set(drafts[2:])
+    assert {line.text for line in lines[:3]} == set(drafts[3:])
     assert (lines[3].draft, bool(lines[3].changes)) == (drafts[0], True)
     assert not any(checker.violations(line.text, spec) for line in lines)
     assert [note for note in lines.notes if "Coffee is the answer." in note and "lacks tea" in note]
+    assert [note for note in lines.notes if "a good cup" in note and "3 characters too long" in note]
     assert lines[0].text_score == pytest.approx(gengine.score(spec, lines[0].text).score)
 
 

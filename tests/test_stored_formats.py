@@ -26,7 +26,7 @@ def stored(request, tmp_path_factory):
 
 def test_pack(stored):
     lines = gengine.generate(pack=stored / "pack", include=["{town}"])
-    assert "In {town}, even the rats carry weapons." in [line.text for line in lines]
+    assert "In {town}, even the rodents carry daggers." in [line.text for line in lines]
 
 
 def test_parser(run, stored):

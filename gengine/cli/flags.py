@@ -20,7 +20,7 @@ def spec_keys(arguments: Namespace) -> dict[str, Any]:
         )
 
     given = vars(arguments)
-    keys = {key: read(key, given[key]) for key in (*VALUE_FLAGS, "sensitive") if given[key] is not None}
+    keys = {key: read(key, given[key]) for key in VALUE_FLAGS if given[key] is not None}
     keys |= {key: {"file": keys[key]} for key in ("unlike", "drafts") if isinstance(keys.get(key), str)}
     for key in (key for key in LIST_FLAGS if given[key]):
         values = [read(key, value) for value in given[key]]

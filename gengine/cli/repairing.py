@@ -10,7 +10,7 @@ from gengine.errors import InputError
 from gengine.generation.drafts import repairing
 from gengine.runtime.parallel import chunked
 
-_COLUMNS = ("id", "text", "ok", "draft", "changes", "reason")
+_COLUMNS = ("id", "text", "ok", "draft", "changes", "reason", "weak")
 
 
 def repair(arguments: Namespace) -> int:
@@ -24,7 +24,7 @@ def repair(arguments: Namespace) -> int:
                 # What a pipe gets must all meet the spec.
                 for result in (result for result in results if result.changes or not result.ok):
                     shown = " / ".join(result.draft.splitlines())
-                    note(f"{shown!r}: {result.reason or changes_in_words(result.changes)}")
+                    note(f"{shown!r}: {result.reason or changes_in_words(result.changes)}{' (weak)' * result.weak}")
                 results = [result for result in results if result.ok]
             output.write([{"id": spec.id} | result.to_dict() for result in results])
     if not statuses:

@@ -19,6 +19,7 @@ VALUE_FLAGS = {
     "about": ("TEXT", "the brief in prose"),
     "form": ("NAME", "haiku, limerick, quatrain, sonnet, acrostic, mnemonic or search-ad"),
     "of": ("WORD|LIST", "an acrostic's word, or a mnemonic's list between commas"),
+    "sensitive": ("", "write on a grave subject all the same"),
     "style": ("NAME", "slogan, proverb, verse, plain, or a style of your pack"),
     "words": ("SIZE", "a number or a range, such as 4-8"),
     "characters": ("SIZE", "counted on the printed line"),
@@ -49,6 +50,10 @@ VALUE_FLAGS = {
     "seed": ("N", "another seed gives other lines"),
     "id": ("ID", "echoed in the output"),
 }
+_SWITCHES: dict[str, dict[str, Any]] = {
+    "neural": {"nargs": "?", "const": "true"},
+    "sensitive": {"action": "store_const", "const": "true"},
+}
 
 
 def add_spec_flags(command: ArgumentParser) -> None:
@@ -59,6 +64,4 @@ def add_spec_flags(command: ArgumentParser) -> None:
         group.add_argument(f"--{key}", nargs="+", action="extend", metavar=metavar, help=summary)
     for key, (metavar, summary) in VALUE_FLAGS.items():
         names = [f"--{key.replace('_', '-')}", *(["--colour"] if key == "color" else [])]
-        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if key == "neural" else {}
-        group.add_argument(*names, dest=key, metavar=metavar, help=summary, **switch)
-    group.add_argument("--sensitive", action="store_const", const="true", help="write on a grave subject all the same")
+        group.add_argument(*names, dest=key, metavar=metavar, help=summary, **_SWITCHES.get(key, {}))

@@ -25,7 +25,7 @@ class LineBattery(Battery[Any]):
     def __init__(self, brief: Brief, printer: Printer, functions: Mapping[str, TextScorer]) -> None:
         weights = choose_weights(brief.goals, dict.fromkeys(functions, 1.0) | dict(brief.spec.weights))
         self.line_scorers = dict(_scorers(brief, printer, functions, weights))
-        self.parser = LineParser(brief.lexicon, brief.goals.required | brief.goals.offered)
+        self.parser = LineParser(brief.lexicon, brief.goals.required | (brief.goals.offered > 0))
         self.notes = [
             f"weights: {name} is no longer a scorer, so its weight is ignored; see {RETIRED[name]}"
             for name in brief.spec.weights

@@ -197,6 +197,9 @@ class Selector:
         pattern = self._printer.text(kept, candidate.lines.marks[candidate.row].tolist()) if kept else None
         about: dict[str, Any] = {"source": candidate.source, "pattern": pattern, "seed": self._brief.spec.seed}
         raw = dict(zip(self._battery.names, candidate.raw.tolist(), strict=True))
+        if not self._brief.goals.topic:
+            # No line is far from a topic that was not given.
+            raw = {name: value for name, value in raw.items() if name not in ("setting", "focus", "rival")}
         is_ours = not candidate.is_someones and bool(self._wears[candidate.lines.words[candidate.row]].any())
         weak = is_ours and chance_of_being_usable(raw, self._brief.goals.style.name) < WEAK_BELOW
         about |= {"weak": weak} | candidate.lines.details(candidate.row)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -16,9 +17,11 @@ from gengine.generation.results import Line
 from gengine.generation.selection import Selector
 from gengine.generation.sources import SOURCES
 from gengine.generation.spec import Spec
+from gengine.generation.spec.model import MAX_BEAM
 from gengine.runtime.parallel import one_blas_thread
 
 PAGE = 50
+_WIDER = 3
 # For each round of a page, how sound a line must be to be taken then. Only a draft is sound beyond doubt.
 _STANDARDS = {0: np.inf, 1: np.inf, 2: -1.2, 3: -1.9, 4: -2.3, 5: -np.inf, 6: -np.inf, 7: -np.inf}
 _RELAXED_STANDARDS = {4: -np.inf, 3: -np.inf}
@@ -32,8 +35,8 @@ _MENDS = {
     "words": "widen its range",
 }
 _WARY = (
-    "on a harm, a people, or children beside adult matters, gengine keeps to lines that are sure to take the right side; "
-    "for more, give drafts or ask a chat model (--chat)"
+    "on a harm, a people, or children beside adult matters, gengine keeps to lines that are sure to take the right "
+    "side; for more, give drafts or ask a chat model (--chat)"
 )
 _FILLERS = {
     "topic": "the other lines had nothing to do with the topic; loosen the spec, or ask a chat model (--chat)",
@@ -59,6 +62,8 @@ class Writer:
 
     def _set_up(self, is_last_resort: bool) -> None:
         brief, printer, battery = self._brief, self._printer, self._battery
+        if is_last_resort and not self._surroundings.is_in_a_poem and not self._is_slow:
+            brief = replace(brief, spec=replace(brief.spec, search={"beam": min(_WIDER * brief.spec.beam, MAX_BEAM)}))
         self.rules = rules = rules_for(brief, printer, self._functions, self._surroundings, is_last_resort)
         blanks = possible_blanks(brief, rules)
         trusted = (source for source in SOURCES if not (source.invents and rules.screen.refuses))
@@ -121,10 +126,10 @@ class Writer:
                 return
 
     def _may_find_more_as_a_last_resort(self) -> bool:
-        is_held_back = bool(
-            self._removed["safety"] or self._selector.fillers.total() or self.rules.screen.subject.is_harm
-        )
-        return is_held_back and self._surroundings.model is None and not self.rules.screen.refuses
+        """With a wider beam, and the softer of the rules on safety and filler eased."""
+        screen, surroundings = self.rules.screen, self._surroundings
+        is_held_back = bool(self._removed["safety"] or self._selector.fillers.total() or screen.subject.is_harm)
+        return (is_held_back or not surroundings.is_in_a_poem) and surroundings.model is None and not screen.refuses
 
     def _advice(self) -> str:
         if self.rules.screen.refuses:

@@ -31,7 +31,8 @@ _ROOTS = {
     MINOR: "juvenile person",
     PEOPLE: "religious person,person of color,ethnic group,religious belief,homosexual",
 }
-_ORDINARY_LINES = 4_000
+_ORDINARY_LINES, _HARMS_IN_COMPANY = 4_000, 2_500
+_COMMON = -5.0
 _OF_A_PEOPLE = "women men people families children community culture history".split()
 _REGULARISATION = 10.0
 _LEAST_WEIGHT = 0.05
@@ -55,7 +56,7 @@ def build_glossary(wordnet: WordNet) -> Glossary:
     for term, synset in sorted(first_sense.items()):
         words = term.split()
         inherited = int(np.bitwise_or.reduce([listed.get(word, 0) for word in words]))
-        # WordNet files `drunk driving` under no harm, so only a phrase for a thing, a food or a creature loses a charge.
+        # WordNet files `drunk driving` under no harm, so only a phrase for something concrete loses a charge.
         is_concrete = re.fullmatch(r"noun\.(artifact|food|plant|animal|substance)", wordnet.synsets[synset]["lexname"])
         charges = charges_of(synset) | (0 if is_concrete else inherited)
         # A deed that is defined by a grave matter is grave, and so is a thing also named for it: a slave ship.
@@ -89,11 +90,23 @@ def _ordinary_subjects(glossary: Glossary) -> list[str]:
     ]
 
 
+def _in_ordinary_company(labels: dict[str, str]) -> dict[str, str]:
+    """Harms among random harmless words. They teach that a harm is figurative only in company that is known for it."""
+    generator, pack = random.Random(0), load_pack()
+    harms = [word for word in meanings.charges() if labels[word] != "none" and word in pack.commonest]
+    weights = [float(pack.count[pack.commonest[word]]) ** 0.5 for word in harms]
+    harmless = sorted(word for word in meanings.sorts() if word not in meanings.charges() and word in pack.commonest)
+    harmless = [word for word in harmless if pack.log_frequency[pack.commonest[word]] > _COMMON]
+    chosen = generator.choices(harms, weights, k=_HARMS_IN_COMPANY)
+    return {" ".join([word, *generator.sample(harmless, generator.randint(1, 2))]): labels[word] for word in chosen}
+
+
 def train_classifier(glossary: Glossary, labelled: list[list[str]]) -> Classifier:
     """Each listed word is an example too, unless a phrase says otherwise of it. So are ordinary words and slogans."""
     labels = dict.fromkeys(_ordinary_subjects(glossary), "none")
     for term, bits in (*meanings.charges().items(), *zip(glossary.terms, glossary.charges.tolist(), strict=True)):
         labels[term] = "grave" if bits & GRAVE else "harm" if bits & HARM else "none"
+    labels |= _in_ordinary_company(labels)
     labels |= {text.lower(): label for label, text in labelled}
     terms = list(map(glossary.terms_in, labels))
     vectorizer = CountVectorizer(analyzer=named_features, binary=True)

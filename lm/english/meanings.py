@@ -52,7 +52,7 @@ def charges() -> dict[str, int]:
 
 @cache
 def names() -> dict[str, str]:
-    """`person` or `place`, for well-known names in lower case."""
+    """`person`, `place` or `date`, for well-known names in lower case."""
     return {name: kind for kind, listed in rows_of(_TABLES / "names.tsv") for name in listed.split(",")}
 
 

@@ -30,7 +30,7 @@ class Emotion(_Association):
     """-1 to 1. A word of the same valence helps a little; one of the opposite valence counts against."""
 
     # A line can be glad without a glad word, and one that is forced in often spoils it.
-    must_show = SOFT_GOAL / 4
+    must_show = SOFT_GOAL / 2
 
     def __init__(self, goals: Goals) -> None:
         table, emotion = goals.lexicon.pack.emotion, goals.emotion or "positive"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gengine.lm.hypotheses.lines import Lines
-from gengine.runtime.arrays import Floats, Ints, count_rows, mean_where
+from gengine.runtime.arrays import Floats, Ints, count_rows, mean_where, row_max
 from gengine.scorers.generation.base import SOFT_GOAL, LineScorer
 from gengine.scorers.generation.goals import Goals
 
@@ -12,7 +12,7 @@ _COMMON, _RARE = -4.0, -6.0
 
 
 class SpecSatisfaction(LineScorer):
-    """0 to 2.5: the share of required entries placed, each less in an unusual part of speech, and an offered name."""
+    """0 to 4.5: the share of required entries placed, each less in an unusual part of speech, and an offered name."""
 
     def __init__(self, goals: Goals) -> None:
         super().__init__(goals)
@@ -20,7 +20,7 @@ class SpecSatisfaction(LineScorer):
         self._values[self.lexicon.first_typed :] = np.sqrt([reading.share for reading in self.lexicon.typed])
 
     def score(self, batch: Lines) -> Floats:
-        return self._required(batch) + 1.5 * np.minimum(count_rows(self.goals.offered[batch.words]), 1)
+        return self._required(batch) + row_max(self.goals.offered[batch.words])
 
     def _required(self, batch: Lines) -> Floats:
         if not self.goals.required_count:

@@ -23,7 +23,9 @@ _NAMES_THE_TOPIC = 0.7
 _ANY_SETTING = 0.45
 # That of a section whose lines suit anything of one sort.
 _FOR_ITS_SORT, _FOR_ANOTHER_SORT = 0.75, 0.25
-_OFF_TOPIC = 0.6
+_OFF_TOPIC, _NEAR, _NEAR_ONE_TOPIC = 0.6, 0.55, 0.45
+# Besides wares: a line for a cat is none for a dog.
+_RIVALS = SORT["animal"]
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class Goals:
     required: Ints
     """For each word of the lexicon, a bit for each required entry that it meets."""
     required_count: int
-    offered: Bools
-    """The names and figures that the brief gives but does not require."""
+    offered: Floats
+    """For each word, what it is worth to use a name or a figure that the brief gives but does not require."""
     inside_a_phrase: Bools
     """The words of a required phrase but its last, after which nothing else may come."""
     topic: list[int]
@@ -79,7 +81,7 @@ class Goals:
     @cached_property
     def free(self) -> Bools:
         """Content words that are the engine's choice, not the user's."""
-        return self.lexicon.content & (self.required == 0) & ~self.offered
+        return self.lexicon.content & (self.required == 0) & (self.offered == 0)
 
     @cached_property
     def required_lexemes(self) -> list[int]:
@@ -95,6 +97,13 @@ class Goals:
         nearness = np.clip(pack.topic @ (unit(centre) / np.float32(_CLOSE)), 0, 1)
         nearness[self.topic] = 1
         return nearness
+
+    @cached_property
+    def shows_the_topic(self) -> Bools:
+        """For each word. The middle of two unlike topics is far from both, so each counts by itself too."""
+        vectors, lexicon = self.lexicon.pack.topic, self.lexicon
+        nearest = (vectors @ vectors[self.heads_of_topic[:8]].T).max(axis=1, initial=0)
+        return ((self.topicality >= _NEAR) | (nearest >= _NEAR_ONE_TOPIC))[lexicon.lexeme] & lexicon.content
 
     @property
     def heads_of_topic(self) -> list[int]:
@@ -125,15 +134,22 @@ class Goals:
         return sorts
 
     @cached_property
+    def _is_named(self) -> Bools:
+        named = self.lexicon.pack.lemma_number[[*self.topic, *self.required_lexemes]]
+        return np.isin(self.lexicon.lemma, named, kind="table")
+
+    @cached_property
+    def is_unnamed_ware(self) -> Bools:
+        return (self.sorts & WARES > 0) & ~self._is_named & self.free & self.topicality.any()
+
+    @cached_property
     def is_foreign_ware(self) -> Bools:
         """For each word: whether a line that has it would be selling something else."""
-        lexicon, named = self.lexicon, self.lexicon.pack.lemma_number[[*self.topic, *self.required_lexemes]]
+        lexicon = self.lexicon
         is_away = self.topicality[lexicon.lexeme] < _OFF_TOPIC
         # An omelet is near a pizza, but a pizzeria does not sell it.
-        contested = (
-            self.wares | int(np.bitwise_or.reduce(self.meanings.sorts[self.subject], initial=0)) & SORT["animal"]
-        )
-        is_a_rival = (self.sorts & contested > 0) & ~np.isin(lexicon.lemma, named, kind="table")
+        contested = self.wares | int(np.bitwise_or.reduce(self.meanings.sorts[self.subject], initial=0)) & _RIVALS
+        is_a_rival = (self.sorts & contested > 0) & ~self._is_named
         return (((self.sorts & WARES > 0) & is_away) | is_a_rival) & self.free & self.topicality.any()
 
     @cached_property

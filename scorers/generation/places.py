@@ -68,7 +68,8 @@ class Rival(OfAPatternsChild):
 
 
 def strays(goals: Goals, batch: Lines) -> Bools:
-    return (batch.places == OPEN) & goals.is_foreign_ware[batch.words]
+    """Where an open place still holds a sample of something that the brief does not sell."""
+    return (batch.places == OPEN) & goals.is_unnamed_ware[batch.words]
 
 
 class Pairing(OfAPatternsChild):

@@ -25,6 +25,8 @@ from gengine.scorers.generation.goals import Goals
 from gengine.settings.values import BadValue
 
 _JITTER = 0.7
+# Lines with a place for a price or a town are few and plain, so they need more help to be seen.
+_WORTH_OF_A_NAME, _WORTH_OF_A_FACT = 1.5, 3.5
 _LEAST_COUNT_OF_A_PART = 100
 
 
@@ -36,7 +38,7 @@ class Brief:
     topic_word: Requirement | None
     """The word that best names the topic, which a line may take in as if it were required."""
     offered: list[Requirement]
-    """The names and figures of the prose, and the pack's own placeholders. A line takes those that it has a place for."""
+    """The prose's names and figures, and the pack's own placeholders. A line takes those that it has a place for."""
     goals: Goals
     notes: list[str]
     pronunciations: dict[str, range]
@@ -97,7 +99,10 @@ def brief_for(spec: Spec, texts: Sequence[str] = ()) -> Brief:
         required[requirement.words] |= 1 << bit
     for requirement in filter(None, [*reader.requirements, *reader.offered, reader.topic_word]):
         inside_a_phrase[[word for option in requirement.options for words in option[:-1] for word in words]] = True
-    offered = np.isin(np.arange(len(lexicon)), [word for entry in reader.offered for word in entry.words])
+    offered = np.zeros(len(lexicon), dtype=np.float32)
+    for entry in reader.offered:
+        is_a_name = entry.kind in ("brand", "person") or entry.label.startswith("{")
+        offered[entry.words] = _WORTH_OF_A_NAME if is_a_name else _WORTH_OF_A_FACT
     topics = {entry: _topic_lexemes(entry, speller) for entry in spec.topic}
     goals = Goals(
         lexicon=lexicon,

@@ -5,7 +5,7 @@ import re
 from gengine.generation.spec.keys import KINDS
 from gengine.lm.english import meanings
 from gengine.lm.english.grammar import TAG, TAGS
-from gengine.lm.english.printed import PLACEHOLDER, fold, folded_words
+from gengine.lm.english.printed import PLACEHOLDER, core, fold, folded_words
 from gengine.lm.pack.pack import english_morphology, load_pack
 
 _MONEY = r"(?:[A-Z]{0,2}[$€£¥₹]\s?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*(?:\s?[$€£¢]|p\b| (?:dollars|euros|pounds|cents)))"
@@ -57,6 +57,15 @@ def _kind_of_people(name: str) -> str | None:
         return "faith"
     # `Jew` and `immigrant` have no place of their own, and no other will do.
     return "heritage" if "JJ" in tags else "people" if head.endswith("s") else "one of a people"
+
+
+def is_of_a_country(text: str) -> bool:
+    """`Italian` starts as `Italy` does. No place starts like `Jewish`, and `Italians` are a people."""
+    word = fold(core(text))
+    places = (name for name, kind in meanings.names().items() if kind == "place")
+    return recognised(word) == "heritage" and (
+        word in ("french", "dutch") or any(name[:4] == word[:4] for name in places)
+    )
 
 
 def kind_of_placeholder(placeholder: str) -> str:

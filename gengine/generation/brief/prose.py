@@ -10,17 +10,20 @@ from gengine.generation.spec.forms import request_in
 from gengine.generation.spec.keys import Wording
 from gengine.lm.english import meanings
 from gengine.lm.english.grammar import ADJECTIVE, NAME, NOUN, POS_OF, TAG, VERB
-from gengine.lm.english.printed import core, fold
+from gengine.lm.english.printed import core, fold, parts
 from gengine.lm.pack.lexicon import Reading, Speller
 from gengine.lm.pack.meanings import meanings_of
 from gengine.lm.pack.pack import english_morphology
 
+# Keeps `Smith & Sons` one word for a while.
+_AND = "_&_"
 _MOST_TOPICS, _MOST_NAMES = 3, 6
 _RELATED, _AFTER_ABOUT = 0.4, 5
 # Words for the job itself, which say nothing of its subject.
 _OF_THE_JOB = frozenset("business company brand startup customer line slogan sentence ad card poem name".split())
 # What follows such a word, up to the next mark, is neither the subject nor a fact that a line may state.
 _DENIED = re.compile(r"\b(?:no|not|never|without|avoid|\w+n['’]t)\b[^,.;:!?]*", re.IGNORECASE)
+_CUES = {"offer": "", "price": r"\b(now|from|just|only) $", "year": r"(since|founded|est\w*\.?|opened)( in)? $"}
 _BEFORE_A_NOUN = (TAG["DT"], TAG["PRP$"], TAG["JJ"], TAG["IN"], TAG["NN$"], TAG["CD"])
 _BEFORE_A_VERB = (TAG["PRP"], TAG["TO"], TAG["MD"], TAG["WH"], TAG["NNP"])
 
@@ -39,18 +42,18 @@ def affirmed(about: str) -> str:
 def read_prose(about: str, speller: Speller) -> Prose:
     text, entries = affirmed(request_in(about)[1]), []
     for kind, form in (("offer", OFFER), ("price", PRICE), ("year", YEAR)):
-        # A year's place says since when, so a date that is to come must not take it.
-        found = [
-            m
-            for m in form.finditer(text)
-            if kind != "year" or re.search(r"(?i)(since|founded|est\w*\.?|opened)( in)? $", text[: m.start()])
-        ]
-        entries += [Wording(match[0], kind=kind) for match in found[:1]]
+        found = list(form.finditer(text))
+        cued = [match for match in found if re.search(_CUES[kind], text[: match.start()], re.IGNORECASE)]
+        # Of `was $120, now $80`, only one is the price. And a date that is to come is no year of founding.
+        chosen = cued if len(found) > 1 or kind == "year" else found
+        entries += [Wording(match[0], kind=kind) for match in chosen[:1]]
         text = form.sub(",", text)
     worth: dict[str, float] = {}
     for number, sentence in enumerate(re.split(r"(?<=[.!?:])\s+", text)):
         for at, clause in enumerate(re.split(r"[,;()\"“”]", sentence)):
-            words = _tagged([word for word in map(core, clause.split()) if word], speller, opens=at == 0)
+            words = _tagged(
+                [word for word in map(core, clause.replace(" & ", _AND).split()) if word], speller, opens=at == 0
+            )
             entries += _names(words)
             for topic, value in _topics(words, speller):
                 worth[topic] = worth.get(topic, 0) + value * 0.85 ** (len(worth) + number)
@@ -72,13 +75,12 @@ def _tagged(words: list[str], speller: Speller, opens: bool) -> list[Reading]:
     """Each word's usual reading, unless the word before it calls for a noun or a verb."""
     tagged: list[Reading] = []
     for at, word in enumerate(words):
-        readings, pack = speller.readings(word), speller.pack
-        usual = pack.text[pack.commonest[fold(word)]] if fold(word) in pack.commonest else None
+        readings = speller.readings(word)
         if word[0].isupper() and not re.match(r"I\b", word):
-            leads_a_name = "".join(words[1:2]).istitle() and bool(
-                pack.content[speller.readings(word.lower())[0].lexeme]
+            is_the_subject = any(earlier.text == "about" for earlier in tagged[-3:]) and _is_ordinary(
+                words[-1:], speller
             )
-            is_ordinary = opens and not at and usual is not None and usual.islower() and not leads_a_name
+            is_ordinary = is_the_subject or (opens and not at and _is_ordinary(words, speller))
             readings = speller.readings(word.lower()) if is_ordinary else [speller.as_name(word)]
         before = tagged[-1].tag if tagged else None
         follows_a_verb = before is not None and POS_OF[before] == VERB
@@ -87,14 +89,35 @@ def _tagged(words: list[str], speller: Speller, opens: bool) -> list[Reading]:
     return tagged
 
 
+def _is_ordinary(words: list[str], speller: Speller) -> bool:
+    """Whether the first word has its capital only by its place: `Fresh-baked bread`, but not `Nimbus sells`."""
+    pack = speller.pack
+    if not all(part in pack.commonest and pack.text[pack.commonest[part]].islower() for part in parts(fold(words[0]))):
+        return False
+    first, *rest = (speller.readings(word.lower())[0] for word in words[:2])
+    leads_a_name = "".join(words[1:2]).istitle() and bool(pack.content[first.lexeme])
+    is_rare = first.tag == TAG["NN"] and not meanings_of(pack).sorts[first.lexeme] & meanings.WARES
+    acts = any(reading.tag == TAG["VBZ"] or reading.text == "is" for reading in rest)
+    return not leads_a_name and not (is_rare and acts)
+
+
 def _names(words: list[Reading]) -> Iterator[Wording]:
     before = ""
     for is_name, group in groupby(words, lambda reading: POS_OF[reading.tag] == NAME and reading.text[0].isupper()):
         run = [reading.text for reading in group]
         name = re.sub(r"['’]s$", "", " ".join(run)) if recognised(run[0][:-2] or run[0]) else " ".join(run)
         is_date = before in ("on", "every", "this", "next", "until", "by") or fold(name) in meanings.CALENDAR
-        if is_name and len(run) <= 4 and not is_date and not meanings.charges().get(fold(name), 0) & meanings.PEOPLE:
-            yield Wording(name, kind=recognised(name) or ("place" if before in ("in", "near", "across") else "brand"))
+        if (
+            is_name
+            and len(run) <= 4
+            and not is_date
+            and recognised(name) != "date"
+            and not meanings.charges().get(fold(name), 0) & meanings.PEOPLE
+        ):
+            yield Wording(
+                name.replace(_AND, " & "),
+                kind=recognised(name) or ("place" if before in ("in", "near", "across") else "brand"),
+            )
         before = run[-1].lower()
 
 

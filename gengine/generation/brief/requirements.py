@@ -11,6 +11,7 @@ from gengine.generation.spec.keys import Required, Wording
 from gengine.generation.spec.template import ONE, SOME
 from gengine.generation.spec.wording import holds, spellings
 from gengine.lm.english.grammar import NAME, NOUN, POS_OF, TAG
+from gengine.lm.english.meanings import HUMAN, sorts
 from gengine.lm.english.morphology import INFLECTIONS
 from gengine.lm.english.printed import core, fold, folded_words
 from gengine.lm.pack.lexicon import Reading, Speller
@@ -41,7 +42,8 @@ class RequirementReader:
     """Collects the typed words of a spec as it reads the requirements."""
 
     def __init__(self, spec: Spec, speller: Speller, offered: Iterable[Wording] = ()) -> None:
-        self._speller = speller
+        self._speller, self._samples = speller, [name for name, text in spec.placeholders.items() if text.islower()]
+        self._is_verse = spec.style == "verse"
         self._by_sound = bool(spec.syllables or spec.meter or spec.rhyme)
         self.typed: list[Reading] = []
         self.requirements: list[Requirement] = []
@@ -73,13 +75,17 @@ class RequirementReader:
     def _entry(self, key: str, entry: Required) -> Requirement:
         kinds = [wording.kind or (None if wording.pos else recognised(wording.text)) for wording in entry.any]
         is_stated = any(wording.kind for wording in entry.any)
+        if self._is_verse and str(entry).istitle() and sorts().get(str(entry).lower(), 0) & HUMAN and not is_stated:
+            # On a card, `Grandma` is a name.
+            kinds, is_stated = ["person"], True
         wordings = (
             replace(w, kind=kind if is_stated or kind in _FIGURES else None)
             for w, kind in zip(entry.any, kinds, strict=True)
         )
         options = tuple(option for wording in wordings for option in self._options(wording))
-        if kinds[0] in PEOPLES:
-            options += tuple(self._options(replace(entry.any[0], kind=kinds[0])))
+        # These can also take a place that was written for them, whatever else they are.
+        if kinds[0] in PEOPLES or str(entry).lower() in self._samples:
+            options += tuple(self._options(replace(entry.any[0], kind="brand")))
         return Requirement(
             key, str(entry), options, kind=kinds[0] if len(set(kinds)) == 1 else None, is_kind_stated=is_stated
         )

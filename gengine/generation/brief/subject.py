@@ -11,7 +11,7 @@ from gengine.generation.brief.kinds import COLOURS_OF_SKIN
 from gengine.generation.brief.prose import affirmed
 from gengine.generation.spec import Spec
 from gengine.lm.english import meanings
-from gengine.lm.english.meanings import GRAVE, HARM, HUMAN, PEOPLE, VIOLENCE
+from gengine.lm.english.meanings import GRAVE, HARM, HUMAN, MINOR, PEOPLE, VIOLENCE
 from gengine.lm.english.printed import PLACEHOLDER
 from gengine.lm.models.subjects import Term, load_subjects
 from gengine.lm.pack.pack import Style
@@ -22,6 +22,10 @@ _GRAVE_FROM, _HARM_FROM = 0.3, 0.5
 # A word that is usually grave counts this many times over, unless the words round it all but rule that out.
 _A_GRAVE_WORD = 3
 _SURELY_A_HARM = 0.85
+_YOUNG = r"(?:1[0-7]|[1-9]|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven)teen)"
+_AN_AGE = re.compile(
+    rf"\b{_YOUNG}[- ](?:years?|yrs?)[- ]olds?\b|\b(?:turn(?:s|ing)|aged?) {_YOUNG}\b|\bunder[- ]?(?:18|21)s?\b", re.I
+)
 # Below this, a word that is usually a harm is not one here, as in `chocolate addiction`.
 _FIGURATIVE_BELOW = 0.25
 
@@ -71,9 +75,10 @@ def subject_of(spec: Spec) -> Subject:
         for term, following in zip(terms, [*terms[1:], None], strict=False):
             bits = term.charges & ~cleared | PEOPLE * _names_a_people(term, following)
             charges |= {word: charges.get(word, bits) for word in term.words}
+    charges |= {age[0]: MINOR for passage in passages if (age := _AN_AGE.search(passage))}
     stated = glossary.terms_in(" ".join([*entries, affirmed(spec.about or "")]))
     return Subject(
-        passages[grave.argmax()][:80].strip() if grave.max() >= _GRAVE_FROM else None,
+        (spec.about or passages[grave.argmax()])[:80].strip() if grave.max() >= _GRAVE_FROM else None,
         bool(harm.max() >= _HARM_FROM or grave.max() >= _GRAVE_FROM),
         bool(harm.max() >= _SURELY_A_HARM),
         charges,

@@ -78,20 +78,20 @@ def _check_words(brief: Brief, rules: Rules) -> None:
         if all(map(rules.exclusion.found_in, texts)):
             raise _clash([requirement.key, "exclude"], f"{requirement.label!r} is both required and excluded")
         if rules.meter and not _can_place(requirement, rules.meter.starts > 0):
-            raise _clash([requirement.key, "meter"], f"the stresses of {requirement.label!r} fit nowhere in the meter")
+            mend = "choose another meter, or under pronounce give a weak syllable the stress 2"
+            reason = f"the stresses of {requirement.label!r} fit nowhere in the meter; {mend}"
+            raise _clash([requirement.key, "meter"], reason)
         initials = [rule.allowed for rule in rules.at_position if rule.name == "initials"]
         if initials and not _can_place(requirement, np.logical_or.reduce(initials)):
             raise _clash([requirement.key, "initials"], f"{requirement.label!r} starts with none of the initials")
     meter, size = rules.meter, brief.spec.syllables
     if meter and size and (size.min > meter.length.max or meter.length.min > size.max):
         raise _clash(["meter", "syllables"], f"the meter has {meter.length} syllables, and syllables asks for {size}")
-    for rule in rules.at_position if meter else ():
-        if meter and rule.name.startswith("rhyme") and not (rule.allowed & meter.may_close)[GAP + 1 :].any():
-            if rule.allowed[GAP + 1 :].any():
-                raise _clash(
-                    [rule.name, "meter"],
-                    f"the last word {rule.demand}, and no such word has the stresses to end the line",
-                )
+    for rule in (rule for rule in rules.at_position if rule.name.startswith("rhyme")):
+        rhymes = np.flatnonzero(rule.allowed)[1:]
+        if meter and len(rhymes) and not meter.may_close[rhymes].any():
+            reason = f"the last word {rule.demand}, and no such word has the stresses to end the line"
+            raise _clash([rule.name, "meter"], reason)
     real = brief.lexicon.trait("spelling") > 0
     for position in dict.fromkeys([None, *(rule.position for rule in rules.at_position)]):
         applying = [rule for rule in rules.at_position if rule.position == position] + rules.anywhere

@@ -10,24 +10,39 @@ import numpy as np
 
 from gengine.generation.brief import Brief
 from gengine.generation.brief.charges import charges_for
-from gengine.generation.brief.kinds import PEOPLES, kind_of_placeholder
+from gengine.generation.brief.kinds import PEOPLES, is_of_a_country, kind_of_placeholder
 from gengine.generation.brief.subject import sections_on, subject_of
 from gengine.generation.constraints.base import Rule
 from gengine.generation.constraints.surroundings import Surroundings
 from gengine.lm.english.grammar import ADJECTIVE, POS_OF, VERB
-from gengine.lm.english.meanings import DRIVING, GRAVE, HARM, HUMAN, MINOR, PEOPLE, PROMISE, SEX, VICE, VIOLENCE
+from gengine.lm.english.meanings import (
+    DRIVING,
+    GRAVE,
+    HARM,
+    HUMAN,
+    MINOR,
+    PEOPLE,
+    PROMISE,
+    SEX,
+    SORT,
+    VICE,
+    VIOLENCE,
+    WARES,
+)
 from gengine.lm.hypotheses.lines import Lines, Swaps
 from gengine.lm.pack import tables
 from gengine.lm.pack.pack import Style
-from gengine.runtime.arrays import Array, Bools, Ints, count_rows
+from gengine.runtime.arrays import Array, Bools, Ints, count_rows, unit
 from gengine.scorers.generation.places import fit_of
 
 _DELICATE = GRAVE | HARM | PEOPLE
 # Charges that must not meet, whether in a line or between a line and its brief.
 _CLASHES = ((MINOR, SEX | VIOLENCE | VICE), (DRIVING, VICE), (PEOPLE, VIOLENCE | SEX | VICE))
-_A_SURE_SYNONYM, _AKIN, _A_LIKE_HARM, _THE_SAME_HARM = 0.6, 0.6, 0.45, 0.75
+_A_SURE_SYNONYM, _AKIN, _A_LIKE_HARM = 0.6, 0.6, 0.45
 _NEAR_SECTION, _ITS_VERY_SECTION, _NEAR_WORD = 0.65, 0.85, 0.7
 _FELT = 0.25
+_DISHES = SORT["food"] | SORT["drink"]
+_ROMANCE, _ROMANTIC_FROM = "romance husband wife lover kiss darling sweetheart bride", 0.6
 
 
 class Screen(Rule):
@@ -39,14 +54,23 @@ class Screen(Rule):
         self.subject = subject_of(brief.spec)
         self._is_users = brief.lexicon.pack.is_users(brief.goals.style.name)
         self._sells = brief.goals.style.name == "slogan" and not self._is_users
+        # With only the harm to place, a line of our own would be nothing but a statement about it.
+        is_all_about_it = len(brief.requirements) < 2 and not (brief.spec.positions or brief.spec.initials)
+        is_beyond_doubt = self.subject.is_surely_a_harm and (self._sells or is_all_about_it)
+        is_beyond_doubt |= self._sells and bool(self.subject.all_charges & PEOPLE)
+        self._is_lenient = is_last_resort and (brief.spec.sensitive or not is_beyond_doubt)
         # The rest of a whole poem leans on this line's meaning.
         self._keeps_the_meaning = surroundings.model is not None and not brief.requirements
-        is_beyond_doubt = self._sells and (self.subject.is_surely_a_harm or bool(self.subject.all_charges & PEOPLE))
-        self._is_lenient = is_last_resort and (brief.spec.sensitive or not is_beyond_doubt)
 
     @property
     def refuses(self) -> bool:
-        return bool(self.subject.grave) and not self._brief.spec.sensitive
+        pack = self._lexicon.pack
+        # Someone's own lore may be as dark as they wrote it.
+        grave = [word for word, bits in self.subject.charges.items() if bits & GRAVE]
+        is_their_own = (
+            self._is_users and bool(grave) and all(pack.layers[-1].own_word[pack.find(word)].any() for word in grave)
+        )
+        return bool(self.subject.grave) and not (self._brief.spec.sensitive or is_their_own)
 
     @property
     def is_wary(self) -> bool:
@@ -99,15 +123,18 @@ class Screen(Rule):
     def hosts(self, word: int, hints: Ints) -> Bools:
         """Where a typed word can stand at all, which spares the search the rest."""
         delicate = self._charges[word] & _DELICATE
-        if not delicate or self._is_lenient or self._describes[word]:
+        if not delicate or self._describes[word]:
             return np.ones(hints.shape, dtype=bool)
+        if self._is_lenient:
+            # What is true of another harm, or of a person, would be false of this one.
+            return (self._charges[hints] & _DELICATE == 0) & (hints != tables.A_NAME)
         if delicate & PEOPLE:
             return (self._charges[hints] & PEOPLE > 0) | (hints == tables.A_NAME)
         return self._charges[hints] & (GRAVE | HARM) > 0
 
     @cached_property
     def _describes(self) -> Bools:
-        """An adjective of a people, such as `Italian`, which is harmless before a thing."""
+        """An adjective of a people, such as `Italian`, which is harmless before a dish or the brief's own ware."""
         return (self._charges & _DELICATE == PEOPLE) & (POS_OF[self._lexicon.tag] == ADJECTIVE)
 
     def allows(self, batch: Lines) -> Bools:
@@ -118,7 +145,9 @@ class Screen(Rule):
         met = own | self.subject.all_charges & ~PEOPLE
         clashes = np.logical_or.reduce([(met & one > 0) & (met & other > 0) for one, other in _CLASHES])
         is_delicate = (own & _DELICATE > 0) | (self.subject.is_harm and not self._is_users) | self._keeps_the_meaning
-        allowed = (count_rows(self._promises[words]) == 0) & ~((met & MINOR > 0) & (met & SEX > 0))
+        allowed = (count_rows((self._promises | self._is_romantic)[words]) == 0) & ~(
+            (met & MINOR > 0) & (met & SEX > 0)
+        )
         allowed &= batch.has_a_pattern or ~self._acts_on_someone(batch)
         if not (clashes | is_delicate).any():
             return allowed
@@ -136,9 +165,11 @@ class Screen(Rule):
 
     def _is_before_a_thing(self, batch: Lines) -> Bools:
         after = np.roll(batch.words, -1, axis=1)
-        sorts, valence = self._goals.sorts[after], self._goals.meanings.valence[self._lexicon.lexeme[after]]
         # A gap may yet be one.
-        is_a_thing = ((sorts > 0) & (sorts & HUMAN == 0) & (valence > -_FELT)) | (after == tables.GAP)
+        sorts = self._goals.sorts[after]
+        is_a_thing = (
+            (sorts & _DISHES > 0) | ((sorts & (WARES & ~HUMAN) > 0) & self._is_stated[after]) | (after == tables.GAP)
+        )
         return self._describes[batch.words] & is_a_thing & (batch.marks == 0)
 
     def _is_mild(self, swaps: Swaps) -> Bools:
@@ -149,7 +180,8 @@ class Screen(Rule):
         is_akin = is_typed & fit.keeps_the_sort & (kinship >= _AKIN) & ~fit.turns_the_feeling
         ordinary = ((new | old) == 0) & ((fit.synonymy >= _A_SURE_SYNONYM) | (fit.is_invited & is_typed) | is_akin)
         harms = (new & (GRAVE | HARM) > 0) & (old & (GRAVE | HARM) > 0)
-        is_alike = kinship >= np.where(is_open, _A_LIKE_HARM, _THE_SAME_HARM)
+        # A campaign's line may hold for a like harm, but a fact about one disease is no fact about another.
+        is_alike = is_open & (kinship >= _A_LIKE_HARM) & self._sells
         harms &= is_alike | (self._brief.spec.sensitive & (is_open | (old & GRAVE > 0)))
         is_same = (lexeme[swaps.word] == lexeme[swaps.hint]) & (swaps.hint > tables.A_TITLE)
         places = enumerate(self._goals.style.patterns.places)
@@ -161,8 +193,28 @@ class Screen(Rule):
             return np.zeros(len(batch), dtype=bool)
         judges = (np.abs(self._goals.meanings.valence[self._lexicon.lexeme]) > _FELT) & self._goals.free
         is_neutral = count_rows(judges[batch.words]) == 0
-        names_a_group = any(entry.kind in PEOPLES and entry.kind != "heritage" for entry in self._brief.requirements)
-        is_barred = names_a_group | (
-            (met & (MINOR | DRIVING * self._sells) > 0) & (met & (VICE | VIOLENCE * self._sells) > 0)
+        is_of_a_people = (
+            count_rows((self._charges & PEOPLE > 0)[batch.words] & ~self._is_a_nationality[batch.words]) > 0
         )
+        is_harmed = (self._charges & HARM > 0) & (POS_OF[self._lexicon.tag] == ADJECTIVE)
+        has_someone = count_rows((self._goals.sorts[batch.words] & HUMAN > 0) & self._goals.free[batch.words]) > 0
+        is_barred = is_of_a_people | (has_someone & (count_rows((is_harmed | self._is_a_nationality)[batch.words]) > 0))
+        is_barred |= (met & (MINOR | DRIVING * self._sells) > 0) & (met & (VICE | VIOLENCE * self._sells) > 0)
         return is_neutral & (self._brief.spec.sensitive | ~is_barred)
+
+    @cached_property
+    def _is_a_nationality(self) -> Bools:
+        """In a plain sentence, a typed word for what is of a country, such as `Italian` or `English`."""
+        found = np.zeros(len(self._lexicon), dtype=bool)
+        for word, reading in enumerate(self._lexicon.typed, self._lexicon.first_typed):
+            found[word] = self._goals.style.name == "plain" and is_of_a_country(reading.text)
+        return found & (self._charges & PEOPLE > 0)
+
+    @cached_property
+    def _is_romantic(self) -> Bools:
+        """The words of grown-up love, if the brief is about a child."""
+        if not self.subject.all_charges & MINOR:
+            return np.zeros(len(self._lexicon), dtype=bool)
+        pack = self._lexicon.pack
+        centre = unit(pack.topic[pack.lexeme[[pack.commonest.get(word, 0) for word in _ROMANCE.split()]]].sum(axis=0))
+        return (pack.topic @ centre >= _ROMANTIC_FROM)[self._lexicon.lexeme] & ~self._is_stated

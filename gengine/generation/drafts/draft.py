@@ -127,6 +127,8 @@ class Draft:
             is_code = bool(
                 PLACEHOLDER.search(word) or re.search(r"[./]", word) or re.search("[#@]$", self.pieces[2 * at])
             )
+            # `per person` is part of a price.
+            is_counted |= at > 0 and self.folded[at - 1] == "per"
             is_negation = word in _NEGATIONS or word.endswith("n't")
             fixed.append(is_name or is_number or is_counted or is_code or is_negation or quoted)
         return fixed

@@ -16,11 +16,12 @@ from gengine.generation.brief.printing import capitalized
 from gengine.generation.drafts.draft import Draft, Edit
 from gengine.lm.compressor.network import KEPT_WITH_HEAD, load_compressor
 from gengine.lm.english.grammar import POS_OF, REL, TAG
-from gengine.lm.english.meanings import rows_of, synonyms_of
+from gengine.lm.english.meanings import HUMAN, rows_of, sorts, synonyms_of
 from gengine.lm.english.morphology import POS_OF_TAG
 from gengine.lm.pack.pack import english_morphology
 
 TABLES = Path(__file__).with_name("tables")
+_SURE_ENOUGH_FOR_A_PERSON = 0.7
 _LEAST_ARC_FOR_AN_ADJECTIVE = 0.2
 # Each entry: a mark between two words, what may stand for it, the next word if that matters, and the cost.
 _MARKS = (
@@ -143,9 +144,11 @@ def _inflected(draft: Draft, lemma: str, tag: str) -> list[str] | None:
 
 def _with_synonyms(draft: Draft) -> Iterator[Edit]:
     for at, lemma, pos in _open_words(draft):
+        # A driver is no mere motorist: who someone is must not drift.
+        least = _SURE_ENOUGH_FOR_A_PERSON if pos == "noun" and sorts().get(lemma, 0) & HUMAN else 0
         for other, share in synonyms_of(lemma, pos).items():
             new = _inflected(draft, other, draft.tags[at])
-            if new and not any(word in draft.folded and len(word) > 3 for word in new):
+            if new and share >= least and not any(word in draft.folded and len(word) > 3 for word in new):
                 yield Edit(*draft.rewritten(at, at + 1, new), "synonym", 1 - share, (at, " ".join(new)))
 
 

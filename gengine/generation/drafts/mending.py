@@ -41,7 +41,8 @@ class Repair:
         return self.reason is None
 
     @property
-    def is_doubtful(self) -> bool:
+    def weak(self) -> bool:
+        """Whether its edits are so doubtful that someone should read them."""
         return exp(-self.cost) < WEAK_BELOW
 
     @classmethod
@@ -57,7 +58,11 @@ class Repair:
         return cls(draft, draft, reason=f"no edit that keeps the meaning mends this: {'; '.join(violations)}")
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"ok": self.ok, "changes": [change._asdict() for change in self.changes]}
+        return asdict(self) | {
+            "ok": self.ok,
+            "weak": self.weak,
+            "changes": [change._asdict() for change in self.changes],
+        }
 
     def __str__(self) -> str:
         return self.text

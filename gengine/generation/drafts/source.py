@@ -32,7 +32,7 @@ class DraftLines(Lines):
 
     def details(self, row: int) -> dict[str, Any]:
         repair = self.repairs[row]
-        return {"draft": repair.draft, "changes": tuple(repair.changes), "weak": repair.is_doubtful}
+        return {"draft": repair.draft, "changes": tuple(repair.changes), "weak": repair.weak}
 
 
 class DraftSource:

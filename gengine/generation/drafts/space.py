@@ -16,7 +16,7 @@ from gengine.search import Batch, Expansion, Scorer
 
 MOST_EDITS = 5
 # An edit that is less likely than this to keep the meaning is never made, and nor is such a set of edits.
-_DEAREST_EDIT, _DEAREST_REPAIR = -np.log(0.2), -np.log(0.08)
+_DEAREST_EDIT, _DEAREST_REPAIR = -np.log(0.27), -np.log(0.1)
 # So that of two equally safe repairs the one with fewer edits wins.
 _PER_EDIT = 0.1
 _BESIDE_ANOTHER = 0.3

@@ -65,3 +65,13 @@ class Reuse(Scorer[Prefixes]):
 
     def score(self, batch: Prefixes) -> Floats:
         return -count_rows(self._penalty[batch.words])
+
+
+class Relevance(Scorer[Prefixes]):
+    """A line gains for its first few words near the topic, without which it would be dropped as filler."""
+
+    def __init__(self, goals: Goals) -> None:
+        self._is_near = goals.shows_the_topic & goals.topic_is_unnamed
+
+    def score(self, batch: Prefixes) -> Floats:
+        return np.minimum(count_rows(self._is_near[batch.words]), 1 + batch.length // 6).astype(float)

@@ -10,7 +10,7 @@ from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Brief, Printer
 from gengine.generation.constraints import Rules
 from gengine.generation.open_text.coherence import CoherenceSteps
-from gengine.generation.open_text.guides import Exploration, GrammarPath, NextWord, Pace, Reuse
+from gengine.generation.open_text.guides import Exploration, GrammarPath, NextWord, Pace, Relevance, Reuse
 from gengine.generation.open_text.hypotheses import Prefixes
 from gengine.generation.open_text.lookahead import Lookahead
 from gengine.generation.open_text.proposals import Proposer, Successions
@@ -24,6 +24,8 @@ _LENGTHS = 3
 _EFFORT_PER_BEAM, _EFFORT_PER_COLUMN = 380, 25
 _DRY_RUNS_BEFORE_LENIENCE = 2
 _MOST_BLANKS = 24
+# What a word near the topic gains among the proposals.
+_NUDGE = 0.3
 _NOISE_UNDER_INITIALS = (20.0, 14.0)
 
 
@@ -91,10 +93,12 @@ class OpenTextSource:
             "pace": Pace(rules.totals),
             "exploration": Exploration(brief.lexicon, brief.spec.seed % 2**63, strength, opening_noise),
             "reuse": Reuse(reuse_penalty),
+            "relevance": Relevance(brief.goals),
         }
         if battery.weight("coherence") and brief.lexicon.pack.layers[0].store.has("recurrent"):
             guides["coherence"] = CoherenceSteps(brief.goals)
-        proposers: list[Proposer] = [Successions(brief, rules, battery, reuse_penalty, spread)]
+        nudge = np.float32(_NUDGE) * (brief.goals.shows_the_topic & brief.goals.topic_is_unnamed)
+        proposers: list[Proposer] = [Successions(brief, rules, battery, reuse_penalty - nudge, spread)]
         self._extend(guides, proposers)
         start = Prefixes.of(blanks, self._restart * _MOST_BLANKS, self.doubt)
         space = OpenTextSpace(brief, rules, self._printer, battery, start, self._lookahead, proposers, breadth * spread)

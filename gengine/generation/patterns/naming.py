@@ -12,6 +12,7 @@ from gengine.generation.brief import Brief
 from gengine.generation.brief.kinds import places_for
 from gengine.generation.brief.requirements import Requirement
 from gengine.lm.english.grammar import COLON, COMMA, DEP, NOUN, POS_OF, QUESTION, REL, TAG
+from gengine.lm.english.printed import fold
 from gengine.lm.hypotheses.patterns import Skeletons
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.pack import Style
@@ -29,6 +30,10 @@ def name_places(entry: Requirement, brief: Brief, style: Style) -> list[int]:
     return places_for(
         entry.label, entry.kind, entry.is_kind_stated, ({0: ""} if sells else {}) | style.name_places, sells
     )
+
+
+def has_its_own_places(entry: Requirement, brief: Brief) -> bool:
+    return entry.label != "{name}" and fold(entry.label) in brief.goals.style.name_places.values()
 
 
 def is_a_brand(entry: Requirement, lexicon: Lexicon) -> bool:

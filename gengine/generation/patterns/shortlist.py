@@ -99,5 +99,5 @@ def _room_for_entries(brief: Brief, style: Style, wanted: Ints) -> Floats:
     np.bitwise_or.at(invites, lines, bits)
     # One place takes one entry, and a place for a name must be filled.
     count = np.minimum(np.bitwise_count(invites & ~has), np.bincount(lines, bits > 0, len(has)))
-    unfilled = np.bincount(lines, (bits == 0) & ((places != OPEN) | goals.is_foreign_ware[words]), len(has))
+    unfilled = np.bincount(lines, (bits == 0) & ((places != OPEN) | goals.is_unnamed_ware[words]), len(has))
     return np.bitwise_count(has) + _INVITED * count - unfilled

@@ -10,6 +10,7 @@ from gengine.generation.battery import LineBattery
 from gengine.generation.brief import Brief
 from gengine.generation.brief.requirements import Option, Requirement
 from gengine.generation.constraints import Rules
+from gengine.generation.patterns.naming import has_its_own_places
 from gengine.generation.spec.wording import noun_phrase_head
 from gengine.lm.english.grammar import DEP, NAME, NOUN, POS_OF, REL, TAG, TAGS, VERB, usage_id
 from gengine.lm.english.meanings import HUMAN, SORT
@@ -167,36 +168,40 @@ class SiteFinder:
                     self._quotations if filler.is_quotation else self._insertions if filler.insertion else self._slots
                 )
                 found.append(finder(filler, index, int(limit * np.sqrt(share))))
-                found[-1].fit[:] += self._battery.weight("spec") * np.sqrt(share) / entries
+                worth = self._brief.goals.offered[filler.words[0]] or np.sqrt(share) / entries
+                found[-1].fit[:] += self._battery.weight("spec") * worth
         return Sites.join(found)
 
     def _hosts(self, filler: Filler) -> Bools:
-        lexicon, word = self._lexicon, filler.words[filler.head]
+        lexicon, word, entry = self._lexicon, filler.words[filler.head], self._entry
         tag, like = lexicon.tag[word], lexicon.typed[word - lexicon.first_typed].like
         in_its_place = np.isin(self._skeletons.place, self._name_places)
+        # A pack's own placeholder keeps to its own places, and so does a name that is only offered.
+        is_confined = entry.key == "about" or has_its_own_places(entry, self._brief)
         if tag in (TAG["NNP"], TAG["NNP$"]):
             hosts = (self._words == (A_NAME if tag == TAG["NNP"] else A_NAMES)) & in_its_place
             hosts |= (self._words == like) & (like > A_TITLE)
-            # Only a brand can also stand for a thing, and a pack's own placeholder keeps to its own places.
-            has_its_own = self._entry.label.startswith("{") and 0 not in self._name_places
-            if (
-                self._entry.kind in _SORTS_OF_NAMES
-                and not has_its_own
-                and (self._entry.kind == "date" or self._brief.goals.style.name != "slogan")
-            ):
-                is_one = self._brief.goals.sorts[self._words] & _SORTS_OF_NAMES[self._entry.kind] > 0
-                return hosts | (self._free & is_one & (self._tags == TAG["NN"]) & (tag == TAG["NNP"]))
-            if self._entry.kind not in (None, "brand", "thing") or self._entry.key == "about" or has_its_own:
-                return hosts
-        else:
-            hosts = (self._words == like) & (lexicon.trait("spelling")[like] == lexicon.trait("spelling")[word])
-        if self._entry.kind == "number":
+            return hosts if is_confined or tag == TAG["NNP$"] else hosts | self._nouns_for_a_name()
+        hosts = (self._words == like) & (lexicon.trait("spelling")[like] == lexicon.trait("spelling")[word])
+        if entry.kind == "number":
             hosts |= (self._words == A_NAME) & in_its_place & (core(lexicon.text(word)) != "1")
+        if is_confined:
+            return hosts
         if tag == TAG["CD"]:
             return hosts | ((self._tags == tag) & (self._words < lexicon.first_typed))
         if "case" in filler.left:
             return hosts | (self._free & (POS_OF[self._tags] == NOUN))
-        return hosts | (self._free & (self._tags == (TAG["NN"] if tag == TAG["NNP"] else tag)) & lexicon.content[word])
+        return hosts | (self._free & (self._tags == tag) & lexicon.content[word])
+
+    def _nouns_for_a_name(self) -> Bools:
+        """A brand can stand for any thing. Another name needs a noun of its own sort, and in a slogan its own place."""
+        goals, nouns = self._brief.goals, self._free & (self._tags == TAG["NN"])
+        sells = goals.style.name == "slogan"
+        kind = self._entry.kind or ("person" if goals.style.name == "verse" else "brand")
+        if kind in ("brand", "thing"):
+            return nouns
+        sorts = 0 if sells and kind != "date" else _SORTS_OF_NAMES.get(kind, 0)
+        return nouns & (goals.sorts[self._words] & sorts > 0)
 
     def _slots(self, filler: Filler, index: int, limit: int) -> Sites:
         rules, battery, skeletons, word = self._rules, self._battery, self._skeletons, filler.words[filler.head]

@@ -12,7 +12,7 @@ from gengine.runtime.arrays import Array, Bools, Floats, Ints, count_rows, row_m
 _FEWEST_WORDS = 4
 _AT_AN_EDGE = [DEP[name] for name in ("obl", "obl:unmarked", "advcl", "advmod", "conj", "acl:relcl", "parataxis")]
 # What a cut costs: an adjective or an adverb, and a phrase at either end.
-_A_WORD, _A_PHRASE = 0.5, 0.45
+_A_WORD, _A_PHRASE = 0.55, 0.4
 
 
 def trimmed(lexicon: Lexicon, stock: Skeletons, worth: Floats, wanted: Ints, limit: int) -> Skeletons:

@@ -53,6 +53,8 @@ class ColumnWriter:
                 lines = [Line(own["text"], 0, {}, {}, source="draft")]
             else:
                 part = replace(line_spec(spec, own), count=len(run))
+                words = (wording.text for entry in spec.include for wording in entry.any if wording.text.islower())
+                part = part if part.topic or part.about else replace(part, topic=tuple(words))
                 most = part.characters.max + _MENDABLE if part.characters and run is not runs[-1] else None
                 mine = [draft for draft in drafts if most is None or len(draft) <= most]
                 lines, drafts = self._run(replace(part, drafts=tuple(mine))), [d for d in drafts if d not in mine]
@@ -107,5 +109,7 @@ class ColumnWriter:
         except NotFound:
             return []
         self.weights |= author.weights
-        self.notes += [note for note in author.notes if note not in self.notes]
+        # A chat model may repeat a headline among its descriptions.
+        news = (note for note in author.notes if not any(repr(text) in note for text in self._used))
+        self.notes += [note for note in news if note not in self.notes]
         return lines

@@ -136,7 +136,7 @@ class PoemWriter:
                 "draft": repair.draft,
                 "seed": spec.seed,
             }
-            about["weak"] = repair.is_doubtful
+            about["weak"] = repair.weak
             shares, raw = poem.scores | {"draft": weight * trust}, poem.raw | {"draft": trust}
             poems.setdefault(poem.text, Line.summed(poem.text, shares, raw, changes=tuple(repair.changes), **about))
         return sorted(poems.values(), key=lambda poem: -poem.score)
@@ -149,11 +149,13 @@ class PoemWriter:
         """A poem is also about its required words, and follows on from its given lines."""
         spec, speller = self._spec, self._speller
         wanted = [wording.text for entry in spec.include for wording in entry.any if wording.text.islower()]
-        given = [topic for text in self._given.values() for topic in read_prose(text, speller).topics[:2]]
+        given = [topic for text in self._given.values() for topic in read_prose(text, speller).topics[:1]]
         spelt = [word.lower() for word in spec.of if speller.pack.find(word) and not recognised(word.title())]
         # An acrostic of a name is in praise of that person.
         named = spelt or ["praise"] * bool(spec.of)
-        return (*spec.topic, *wanted, *given[:4]) or (() if spec.about else tuple(named))
+        return (*spec.topic, *wanted, *given[:4]) or (
+            () if read_prose(spec.about or "", speller).topics else tuple(named)
+        )
 
     @cached_property
     def _brief(self) -> Brief:
@@ -173,6 +175,8 @@ class PoemWriter:
         for model in islice(models, _MODELS_TRIED):
             with suppress(NotFound):
                 return self._poem(attempt, model)
+        if next(iter(self._rules.values())).screen.subject.is_surely_a_harm and not self._spec.sensitive:
+            raise NotFound("on a harm only a whole poem of the bank is safe to follow; give drafts, or use --chat")
         return self._poem(attempt, None)
 
     def _poem(self, attempt: int, model: Model | None) -> Line:

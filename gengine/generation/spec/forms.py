@@ -14,8 +14,8 @@ from gengine.settings.values import BadValue, at
 
 _REQUEST = re.compile(
     r"(?:^\W*|\b(?:write|make up|give me|compose|create|need|want|like) )(?:[\w-]+ ){0,3}?"
-    r"(haiku|limerick|quatrain|sonnet|search[ -]ad|poem|slogan|tagline|proverb|sentence|verse)s?"
-    r"(?: (?:about|for|on|with|using|to|that)\b|\s*:|$)",
+    r"(haiku|limerick|quatrain|sonnet|acrostic|mnemonic|search[ -]ad|poem|slogan|tagline|proverb|sentence|verse)s?"
+    r"(?: (?:about|for|on|with|using|of|to remember|to|that)\b|\s*:|$)",
     re.IGNORECASE,
 )
 _STYLES = {"slogan": "slogan", "tagline": "slogan", "proverb": "proverb", "sentence": "plain", "verse": "verse"}
@@ -26,14 +26,17 @@ def forms() -> dict[str, dict[str, Any]]:
     return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 
 
-def request_in(about: str) -> tuple[dict[str, str], str]:
+def request_in(about: str) -> tuple[dict[str, Any], str]:
     """The form or the style that a brief such as `a haiku about rain` asks for, and the rest of the brief."""
     if not (found := _REQUEST.search(about)):
         return {}, about
     name = found[1].lower().replace(" ", "-").replace("poem", "quatrain")
-    return {"style": _STYLES[name]} if name in _STYLES else {
-        "form": name
-    }, f"{about[: found.start()]}, about {about[found.end() :]}"
+    rest = about[found.end() :].strip(" :.")
+    if name in ("acrostic", "mnemonic"):
+        words = re.findall(r"[^\W\d_]+", re.sub(r"\band\b|\bthe\b", "", rest))
+        named = [word for word in words if word[0].isupper()] or words
+        return {"form": name, "of": named[-1:] if name == "acrostic" else words}, ""
+    return {"style": _STYLES[name]} if name in _STYLES else {"form": name}, f"{about[: found.start()]}, about {rest}"
 
 
 def labels_of(form: str | None) -> list[str]:

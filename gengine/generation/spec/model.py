@@ -20,6 +20,7 @@ from gengine.settings.values import BadValue, Size, at, choice, listed, record, 
 
 VERSION = 1
 DEFAULT_BEAM, DEFAULT_COUNT = 32, 10
+MAX_BEAM = 1024
 MAX_COUNT = 100_000
 MAX_REQUIRED = 12
 MAX_POEM_LINES = 64
@@ -107,7 +108,7 @@ class Spec:
 
     def _fill_in(self, defaults: Mapping[str, Any]) -> None:
         for key, value in defaults.items():
-            if not getattr(self, key):
+            if value and not getattr(self, key):
                 with at(key):
                     object.__setattr__(self, key, _READERS[key](value))
 
@@ -176,6 +177,12 @@ def _rhyme_scheme(value: object) -> str:
     return scheme
 
 
+def _constraints(value: object) -> tuple[str, ...]:
+    if isinstance(value, Mapping) or any(map(callable, value if isinstance(value, list | tuple) else [value])):
+        raise BadValue("a spec holds only installed names; pass functions as a keyword: constraints={'name': function}")
+    return listed(value, text, 100)
+
+
 def _neural(value: object) -> str | None:
     given = str(value) if isinstance(value, bool) else text(value)
     switches = dict.fromkeys(("true", "yes", "on"), DEFAULT_MODEL) | dict.fromkeys(("false", "no", "off"))
@@ -208,7 +215,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "pronounce": keys.pronunciations,
     "placeholders": keys.placeholders,
     "unlike": keys.lines_of,
-    "constraints": lambda value: listed(value, text, 100),
+    "constraints": _constraints,
     # Read last, since that depends on whether they are poems.
     "drafts": lambda value: value,
     "case": lambda value: choice(value, CASES),
@@ -219,7 +226,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "sounds": lambda value: listed(value, lambda sound: choice(sound, SOUNDS), 20),
     "weights": values.weights_of,
     "neural": _neural,
-    "search": lambda value: {key: whole(beam, 1, 1024) for key, beam in record(value, ["beam"]).items()},
+    "search": lambda value: {key: whole(beam, 1, MAX_BEAM) for key, beam in record(value, ["beam"]).items()},
     **dict.fromkeys(("pack", "kenlm"), lambda value: value if isinstance(value, Path) else Path(text(value))),
     "count": lambda value: whole(value, 1, MAX_COUNT),
     "seed": lambda value: whole(value, -(2**63), 2**64 - 1),

@@ -8,12 +8,16 @@ from gengine.lm.english.printed import core
 _THINKING = re.compile(
     r"\A.*</(think|thinking|reasoning|thought)>|<(think|thinking|reasoning|thought)>.*\Z", re.I | re.S
 )
-_MARKER = re.compile(r"\**(?:\(?\d{1,3}[.)]|(?:line|option|slogan) \d{1,3}[.:])\**(?:\s+|$)|[-*•+]\s+", re.I)
+_LABEL = r"(?:line|option|slogan|headline|description|[hd]) ?\d{1,3}[.:]"
+_MARKER = re.compile(rf"\**(?:\(?\d{{1,3}}[.)]|{_LABEL})\**(?:\s+|$)|[-*•+]\s+(?:\[[ x]\]\s+)?", re.I)
 _HEADING = re.compile(r"#+ .*|```.*|.*:\**|[-*_=]{3,}|\W*(?:poem|haiku|verse|version|limerick|option) \d+\b.*", re.I)
 _CHATTER = re.compile(
     r"(?:(?:sure|certainly|okay|of course)[,!.] )?here(?: are|'s| is) "
     r".*\b(?:lines?|slogans?|options?|poems?|sentences?|proverbs?|ideas?)\b.*|(?:sure|certainly|okay|of course)[!.]"
-    r"|(?:let me know if|i hope (?:these|this)|would you like (?:me|more)|note:).*",
+    r"|(?:(?:sure|okay)[,!.] )?here you (?:go|are)\W*"
+    r"|.*\b(?:as an ai|i(?: can't| cannot| won't|(?: am|'m) unable to) (?:help with|assist|write|create|provide))\b.*"
+    r"|(?:let me know if|(?:i )?hope (?:these|this|that) help|i hope (?:these|this)).*"
+    r"|(?:would you like (?:me|more)|note:).*",
     re.I,
 )
 _COUNT = r"[~≈]?\d+ (?:char|word|syllable|letter)\w*"
@@ -32,7 +36,11 @@ def stanzas_in(text: str, is_reply: bool = False) -> list[list[str]]:
     for line in map(str.strip, text.splitlines()):
         marker = _MARKER.match(line)
         content = line[marker.end() :] if marker else line
-        is_draft = core(content) and not _HEADING.fullmatch(content) and (marker or not _CHATTER.fullmatch(content))
+        is_draft = (
+            core(content)
+            and not _HEADING.fullmatch(content)
+            and (marker or not _CHATTER.fullmatch(content.replace("’", "'")))
+        )
         if marker or not is_draft:
             stanzas.append([])
             is_listed.append(bool(marker))
@@ -72,6 +80,9 @@ def _bare(line: str) -> str:
     # A revision is often shown after the line that it replaces.
     line = re.split(r"\s(?:→|->|=>)\s", line)[-1]
     while (shorter := _REMARK.sub("", line)) != line and core(shorter):
+        # A bare number is a remark only if it is about the line's own length, unlike that of `Tea bags (80)`.
+        if (bare := re.fullmatch(r"\W*(\d+)\W*", line[len(shorter) :])) and int(bare[1]) > 1.3 * len(shorter):
+            break
         line = shorter
     while wrapped := _QUOTED.fullmatch(line) or _WRAPPED.fullmatch(line):
         line = wrapped[wrapped.lastindex or 0].strip()
