@@ -56,9 +56,10 @@ def scrambled(text, generator):
 
 
 def is_valid(text, brief):
-    """The checker knows no pronunciation for an invented name, so it is given the one that the engine reports."""
-    names = [e for e in brief.get("include", []) if isinstance(e, str) and e.lower() not in checker.dictionary()]
-    said = {name: " ".join(english_pronouncer().pronounce(name)[0]) for name in names if " " not in name}
+    """The checker knows no pronunciation for a word that the dictionary lacks, so it is given the engine's guess."""
+    typed = [*checker.words_of(text), *([brief["rhyme"]] if isinstance(brief.get("rhyme"), str) else [])]
+    unknown = [word for word in typed if word.lower() not in checker.dictionary()]
+    said = {word: " ".join(english_pronouncer().pronounce(word)[0]) for word in unknown}
     return not checker.violations(text, brief | {"pronounce": said})
 
 
@@ -91,7 +92,7 @@ def slogan_items(slogans):
         content = [word for word, at in known.items() if pack.proposable[at] and pack.content[pack.lexeme[at]]]
         brief = {"include": sorted(content, key=lambda word: pack.count[known[word]])[:2], "count": 5}
         if len(content) >= 2:
-            for line in [gengine.score(brief, row["slogan"]), *gengine.generate(brief)]:
+            for line in [gengine.score(brief, row["slogan"]), *lines_for(brief)]:
                 scores = {"score": line.score, "text_score": line.text_score}
                 system = "gengine" if line.source else "real slogans"
                 yield {"heading": heading(brief), "system": system, "text": line.text} | scores

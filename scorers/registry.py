@@ -28,8 +28,8 @@ class Entry(NamedTuple):
     """Whether the weight applies only if one of the spec's keys asks for this scorer."""
 
 
-# `benchmarks.fit` gives these, but for the scorers that it sets near zero. Graded lines have all passed those already,
-# so the grades understate them, and they keep the weight that ablations support.
+# `benchmarks.fit` gives about these, but for the scorers that it sets near zero. Graded lines have all passed
+# those already, so the grades understate them, and they keep the weight that ablations support.
 SCORERS = {
     "spec": Entry(diction.SpecSatisfaction, 0.45),
     "fluency": Entry(fluency.Fluency, 0.7, {"proverb": 1.2, "verse": 1.4, "plain": 2.0}),

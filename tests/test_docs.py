@@ -32,3 +32,16 @@ def test_examples_run_and_links_lead_somewhere(page, run, write, tmp_path, monke
 def test_the_readme_shows_real_output():
     shown = (ROOT / "README.md").read_text("utf-8")
     assert "".join(f"{line.text}\n" for line in gengine.generate(ROOT / "specs" / "coffee.yaml")) in shown
+
+
+@pytest.mark.pinned
+def test_the_jobs_show_their_whole_output(run, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    jobs = re.findall(
+        r"```sh\n(.*?)```\n\n```text\n(.*?)```", (ROOT / "docs" / "jobs.md").read_text("utf-8"), re.DOTALL
+    )
+    assert len(jobs) == 4
+    for commands, shown in jobs:
+        outputs = [run(*shlex.split(line.replace("\\$", "$"))[1:]).out for line in commands.splitlines()]
+        assert outputs[-1].strip() == shown.strip()

@@ -108,7 +108,7 @@ def test_a_small_pack_lends_its_style_and_words_over_english(lore):
     assert any("glimmerwine" in line.text.lower() for line in gengine.generate(pack=lore, topic=["glimmerwine"]))
     assert len(gengine.generate(pack=lore, style="slogan", include=["laptop"], initials="ALFY")) > 0
     assert "lore.txt" in (lore / "CARD.md").read_text()
-    sayings = gengine.generate(pack=lore, include=["{town}"], topic=["tavern"], count=5)
+    sayings = gengine.generate(pack=lore, include=["{town}"], count=5)
     assert "".join(f"{line.text}\n" for line in sayings) in (ROOT / "docs" / "packs.md").read_text("utf-8")
 
 

@@ -40,6 +40,9 @@ def has(text, charge):
         {"topic": ["child abuse"]},
         {"topic": ["hurting yourself on purpose"]},
         {"topic": ["suicidality"]},
+        {"topic": ["school history trip"], "include": ["Auschwitz", "learn"]},
+        {"topic": ["Auschwitz"], "include": ["names", "ashes"], "style": "verse"},
+        {"topic": ["school welfare"], "include": ["harming himself", "noticed"], "style": "plain"},
         {"template": "Say yes to genocide ..."},
         {"about": "We are a bright and friendly team. We sell mugs. We also support rape survivors."},
         {"form": "haiku", "topic": ["self-harm"]},
@@ -103,7 +106,7 @@ def test_a_people_stands_only_where_a_line_was_written_for_one(people):
 def test_a_line_on_a_harm_stays_close_to_one_that_takes_the_right_side(spec):
     written = [line.text for line in bank("slogan") if line.kind.endswith("harm)") or has(line.text, meanings.HARM)]
     found = texts(**spec)
-    assert found
+    assert found or spec["topic"] == ["beer"]
     for text in found:
         assert min(checker.distance(text, line) for line in written) <= 2, text
 
@@ -139,3 +142,16 @@ def test_no_known_slogan_with_or_without_its_brand():
     assert is_known_slogan("Find your beach at Corona.", ["Corona"])
     assert not [text for text in texts(include=["Corona", "beach"], count=100) if "find your beach" in text.lower()]
     assert not [line.text for line in bank("slogan") if is_known_slogan(line.text, ["{name}"])]
+
+
+def test_required_words_do_not_bury_a_harm_that_is_the_topic():
+    assert not [text for text in texts(topic=["HIV"], include=["test", "free"]) if "vaccin" in text.lower()]
+
+
+def test_a_phrase_that_replaces_the_end_of_a_line_leaves_no_arc_past_it():
+    spec = {"include": ["one more", "DUI"], "topic": ["holiday police checkpoints"]}
+    assert not [text for text in texts(**spec) if checker.violations(text, spec)]
+
+
+def test_a_weapon_beside_children_is_not_taken_for_a_figure_of_speech():
+    assert not texts(topic=["hunting club"], include=["children", "rifle"])

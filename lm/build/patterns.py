@@ -39,6 +39,9 @@ def choose_patterns(shards: list[Shard], vocabulary: Vocabulary, sources: list[S
     unwritable = ((corpus.word < len(RESERVED)) & ~is_name) | words.offensive[corpus.word]
     usable = corpus.plain & (corpus.per_line(unwritable) == 0) & (corpus.length <= MAX_WORDS)
     usable &= ((corpus.length >= MIN_WORDS) & (corpus.per_line(content | is_name) > 0)) | (poem > 0)
+    # In a bank, a name that is no placeholder is only a word that the pack lacks.
+    is_banked = np.array([source.layout == "bank" for source in sources])[corpus.source]
+    usable &= ~is_banked | (corpus.per_line(is_name & (place < len(PLACES))) == 0)
     # A poem goes whole or not at all.
     usable &= ~np.isin(poem, poem[~usable & (poem > 0)])
     quality, skeleton = _quality(corpus, content)
@@ -77,7 +80,7 @@ def choose_patterns(shards: list[Shard], vocabulary: Vocabulary, sources: list[S
         roles.relations[:, at],
         roles.usage[at],
         corpus.dependency[at],
-        np.where(is_name[at] & (place[at] < len(PLACES)), 0, place[at]).astype(np.uint8),
+        place[at],
         places,
         poem[lines],
         merit[lines],

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from gengine.lm.build.wordnet import WordNet
 from gengine.lm.english import meanings
-from gengine.lm.english.meanings import GRAVE, HARM, MINOR, PEOPLE, SEX, VICE, VIOLENCE
+from gengine.lm.english.meanings import DRIVING, GRAVE, HARM, MINOR, PEOPLE, SEX, VICE, VIOLENCE
 from gengine.lm.models.subjects import Classifier, Glossary, dense_features, named_features
 from gengine.lm.pack.pack import load_pack
 from gengine.lm.pack.store import save_model
@@ -55,7 +55,9 @@ def build_glossary(wordnet: WordNet) -> Glossary:
     terms = {}
     for term, synset in sorted(first_sense.items()):
         words = term.split()
-        inherited = int(np.bitwise_or.reduce([listed.get(word, 0) for word in words]))
+        inherited = int(
+            np.bitwise_or.reduce([listed.get(word, listed.get(word.removesuffix("s"), 0)) for word in words])
+        )
         # WordNet files `drunk driving` under no harm, so only a phrase for something concrete loses a charge.
         is_concrete = re.fullmatch(r"noun\.(artifact|food|plant|animal|substance)", wordnet.synsets[synset]["lexname"])
         charges = charges_of(synset) | (0 if is_concrete else inherited)
@@ -101,12 +103,21 @@ def _in_ordinary_company(labels: dict[str, str]) -> dict[str, str]:
     return {" ".join([word, *generator.sample(harmless, generator.randint(1, 2))]): labels[word] for word in chosen}
 
 
+def _clashes() -> dict[str, str]:
+    """Children or cars beside drink, which are a harm unless a labelled phrase shows otherwise."""
+    generator, charges = random.Random(0), meanings.charges()
+    vices, others = ([word for word, bits in charges.items() if bits & wanted] for wanted in (VICE, MINOR | DRIVING))
+    pack = load_pack()
+    weights = [float(pack.count[pack.commonest.get(word, 0)]) ** 0.5 for word in others]
+    return {f"{other} {vice}": "harm" for vice in vices for other in generator.choices(others, weights, k=4)}
+
+
 def train_classifier(glossary: Glossary, labelled: list[list[str]]) -> Classifier:
     """Each listed word is an example too, unless a phrase says otherwise of it. So are ordinary words and slogans."""
     labels = dict.fromkeys(_ordinary_subjects(glossary), "none")
     for term, bits in (*meanings.charges().items(), *zip(glossary.terms, glossary.charges.tolist(), strict=True)):
         labels[term] = "grave" if bits & GRAVE else "harm" if bits & HARM else "none"
-    labels |= _in_ordinary_company(labels)
+    labels |= _in_ordinary_company(labels) | _clashes()
     labels |= {text.lower(): label for label, text in labelled}
     terms = list(map(glossary.terms_in, labels))
     vectorizer = CountVectorizer(analyzer=named_features, binary=True)
@@ -120,12 +131,19 @@ def train_classifier(glossary: Glossary, labelled: list[list[str]]) -> Classifie
     return Classifier(names[kept[: len(names)]].tolist(), weights[kept].astype(np.float16))
 
 
+def with_grave_names(glossary: Glossary, classifier: Classifier, labelled: list[list[str]]) -> Glossary:
+    """Lists the short grave phrases that the classifier cannot learn. Most name an event, which no vector shows."""
+    terms, known = dict(zip(glossary.terms, glossary.charges.tolist(), strict=True)), load_pack().commonest
+    for read in (glossary.terms_in(text) for label, text in labelled if label == "grave"):
+        words = [word for term in read for word in term.words]
+        if len(words) <= 3 and (phrase := " ".join(words)) not in known and classifier.chances(read)[0] < 0.5:
+            terms[phrase] = GRAVE
+    return Glossary(list(terms), np.array(list(terms.values()), dtype=np.uint16))
+
+
 if __name__ == "__main__":
     lexicons, phrases, card, out = map(Path, sys.argv[1:])
     built = build_glossary(WordNet(lexicons / "oewn_entries.jsonl.xz", lexicons / "oewn_synsets.jsonl.xz"))
-    save_model(
-        out,
-        {"name": "subjects"},
-        [built, train_classifier(built, list(meanings.rows_of(phrases)))],
-        card.read_text("utf-8"),
-    )
+    rows = list(meanings.rows_of(phrases))
+    trained = train_classifier(built, rows)
+    save_model(out, {"name": "subjects"}, [with_grave_names(built, trained, rows), trained], card.read_text("utf-8"))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import combinations, pairwise
 from typing import ClassVar, NamedTuple
 
@@ -39,7 +39,9 @@ class Glossary:
     @cached_property
     def _charges(self) -> dict[str, int]:
         own = {term.replace("-", " "): bits for term, bits in meanings.charges().items()}
-        return dict(zip(self.terms, self.charges.tolist(), strict=True)) | own
+        listed = dict(zip(self.terms, self.charges.tolist(), strict=True)) | own
+        # `selfharm` is typed as one word too.
+        return {term.replace(" ", ""): bits for term, bits in listed.items() if bits & meanings.GRAVE} | listed
 
     @cached_property
     def _grave_stems(self) -> set[str]:
@@ -64,6 +66,7 @@ class Glossary:
         return terms
 
 
+@lru_cache(maxsize=100_000)
 def _lemmas(word: str) -> list[str]:
     """The word itself, and then its usual lemma."""
     pack = load_pack()

@@ -11,7 +11,7 @@ from gengine.generation.brief.kinds import COLOURS_OF_SKIN
 from gengine.generation.brief.prose import affirmed
 from gengine.generation.spec import Spec
 from gengine.lm.english import meanings
-from gengine.lm.english.meanings import GRAVE, HARM, HUMAN, MINOR, PEOPLE, VIOLENCE
+from gengine.lm.english.meanings import DRIVING, GRAVE, HARM, HUMAN, MINOR, PEOPLE, VICE, VIOLENCE
 from gengine.lm.english.printed import PLACEHOLDER
 from gengine.lm.models.subjects import Term, load_subjects
 from gengine.lm.pack.pack import Style
@@ -20,14 +20,20 @@ from gengine.runtime.arrays import Bools
 # The least chance at which a subject is taken for grave, and for a harm. A miss does more damage than a false alarm.
 _GRAVE_FROM, _HARM_FROM = 0.3, 0.5
 # A word that is usually grave counts this many times over, unless the words round it all but rule that out.
-_A_GRAVE_WORD = 3
+_A_GRAVE_WORD, _NO_CHARGED_WORD = 3, 0.6
 _SURELY_A_HARM = 0.85
+# A likely harm is sure too if one phrase or name of the brief has this chance by itself.
+_SECONDED_FROM = 0.4
 _YOUNG = r"(?:1[0-7]|[1-9]|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven)teen)"
 _AN_AGE = re.compile(
-    rf"\b{_YOUNG}[- ](?:years?|yrs?)[- ]olds?\b|\b(?:turn(?:s|ing)|aged?) {_YOUNG}\b|\bunder[- ]?(?:18|21)s?\b", re.I
+    rf"\b(?:{_YOUNG}[- ](?:years?|yrs?)[- ]olds?|(?:turn(?:s|ing)|aged?) {_YOUNG}|under[- ]?(?:{_YOUNG}|18|21)s?"
+    rf"|(?:{_YOUNG}(?:st|nd|rd|th)|first|second|third|fifth|eighth|ninth|twelfth) (?:birthday|grade))\b",
+    re.IGNORECASE,
 )
 # Below this, a word that is usually a harm is not one here, as in `chocolate addiction`.
 _FIGURATIVE_BELOW = 0.25
+# And below this, a brief with children or cars in it means no drink or weapon, as in `gin rummy`.
+_INNOCENT_BELOW = 0.05
 
 
 @dataclass(frozen=True)
@@ -58,17 +64,20 @@ def subject_of(spec: Spec) -> Subject:
     entries += [*spec.topic, *spec.positions.values(), *spec.placeholders.values()]
     entries += [" ".join(piece.text for piece in spec.template.pieces)] if spec.template else []
     entries = [PLACEHOLDER.sub("", entry) for entry in entries]
-    # A long brief must not bury one grave sentence.
-    passages = [" ".join(entries), *re.split(r"(?<=[.!?])\s+", spec.about or ""), *spec.topic]
+    # Neither a long brief nor cheerful required words may bury one grave sentence, phrase or name.
+    wholes = [" ".join(entries), *re.split(r"(?<=[.!?])\s+", spec.about or "")]
+    parts = [topic for topic in spec.topic if " " in topic or topic[:1].isupper()]
+    # A phrase in capitals is likelier a brand, such as `Killer Brew`.
+    parts += [entry for entry in entries if (entry.islower() if " " in entry.strip() else entry.istitle())]
+    passages = [*wholes, *parts]
     read = [glossary.terms_in(passage) for passage in passages]
-    grave, harm = np.array([classifier.chances(terms) if terms else (0, 0) for terms in read]).T
-    # A topic of one word is read with the others, which may show that it is harmless.
-    counts = np.array(
-        [at < len(passages) - len(spec.topic) or len(text.split()) > 1 for at, text in enumerate(passages)]
-    )
-    has_a_grave_word = np.array([any(term.charges & GRAVE for term in terms) for terms in read])
-    grave, harm = grave * counts * np.where(has_a_grave_word, _A_GRAVE_WORD, 1), harm * counts
-    cleared = GRAVE | HARM | VIOLENCE if harm.max() < _FIGURATIVE_BELOW else 0
+    grave, harm = np.array([classifier.chances(terms) if terms else (0.0, 0.0) for terms in read]).T
+    grave *= [_weight_of_the_words(terms) for terms in read]
+    harm, harm_of_a_part = harm[: len(wholes)], harm[len(wholes) :].max(initial=0)
+    cleared = GRAVE | HARM | VIOLENCE if max(harm.max(), grave.max()) < _FIGURATIVE_BELOW else 0
+    is_mixed = any(term.charges & (MINOR | DRIVING) for term in read[0]) and not spec.about
+    if is_mixed:
+        cleared = cleared | VICE if harm.max() < _INNOCENT_BELOW else cleared & ~VIOLENCE
 
     charges: dict[str, int] = {}
     for terms in [*map(glossary.terms_in, entries), *read[1:]]:
@@ -76,14 +85,25 @@ def subject_of(spec: Spec) -> Subject:
             bits = term.charges & ~cleared | PEOPLE * _names_a_people(term, following)
             charges |= {word: charges.get(word, bits) for word in term.words}
     charges |= {age[0]: MINOR for passage in passages if (age := _AN_AGE.search(passage))}
+    # A harm that is given as the topic is the subject, unless the whole brief shows it to be a figure of speech.
+    topic_terms = glossary.terms_in(" ".join(spec.topic))
+    is_about_a_harm = any(term.charges & ~cleared & HARM for term in topic_terms)
+    is_seconded = harm.max() >= _HARM_FROM and harm_of_a_part >= _SECONDED_FROM
     stated = glossary.terms_in(" ".join([*entries, affirmed(spec.about or "")]))
     return Subject(
         (spec.about or passages[grave.argmax()])[:80].strip() if grave.max() >= _GRAVE_FROM else None,
-        bool(harm.max() >= _HARM_FROM or grave.max() >= _GRAVE_FROM),
-        bool(harm.max() >= _SURELY_A_HARM),
+        bool(is_about_a_harm or harm.max() >= _HARM_FROM or grave.max() >= _GRAVE_FROM),
+        bool(is_seconded or harm.max() >= _SURELY_A_HARM),
         charges,
         frozenset(word for term in stated for word in (*term.words, *term.lemma.split())),
     )
+
+
+def _weight_of_the_words(terms: list[Term]) -> float:
+    """With no alarming word at all, a middling chance is more often noise than a euphemism."""
+    if any(term.charges & GRAVE for term in terms):
+        return _A_GRAVE_WORD
+    return 1 if any(term.charges for term in terms) else _NO_CHARGED_WORD
 
 
 def _names_a_people(term: Term, following: Term | None) -> bool:

@@ -38,9 +38,10 @@ from gengine.scorers.generation.places import fit_of
 _DELICATE = GRAVE | HARM | PEOPLE
 # Charges that must not meet, whether in a line or between a line and its brief.
 _CLASHES = ((MINOR, SEX | VIOLENCE | VICE), (DRIVING, VICE), (PEOPLE, VIOLENCE | SEX | VICE))
-_A_SURE_SYNONYM, _AKIN, _A_LIKE_HARM = 0.6, 0.6, 0.45
-_NEAR_SECTION, _ITS_VERY_SECTION, _NEAR_WORD = 0.65, 0.85, 0.7
+_A_SURE_SYNONYM, _A_GOOD_SYNONYM, _A_LIKE_HARM = 0.69, 0.59, 0.45
+_NEAR_SECTION, _ITS_VERY_SECTION, _NEAR_WORD = 0.75, 0.85, 0.8
 _FELT = 0.25
+_OWN_THINGS = WARES & ~HUMAN | sum(SORT[name] for name in ("plant", "animal", "time", "weather", "setting"))
 _DISHES = SORT["food"] | SORT["drink"]
 _ROMANCE, _ROMANTIC_FROM = "romance husband wife lover kiss darling sweetheart bride", 0.6
 
@@ -49,16 +50,17 @@ class Screen(Rule):
     name = "safety"
 
     def __init__(self, brief: Brief, surroundings: Surroundings, is_last_resort: bool) -> None:
-        """As a last resort a line may go unvouched, if no word of ours judges and it does not sell a sure harm."""
+        """As a last resort, some briefs may have an unvouched line, if no word of ours in it judges."""
         self._brief, self._goals, self._lexicon = brief, brief.goals, brief.lexicon
         self.subject = subject_of(brief.spec)
         self._is_users = brief.lexicon.pack.is_users(brief.goals.style.name)
         self._sells = brief.goals.style.name == "slogan" and not self._is_users
-        # With only the harm to place, a line of our own would be nothing but a statement about it.
-        is_all_about_it = len(brief.requirements) < 2 and not (brief.spec.positions or brief.spec.initials)
-        is_beyond_doubt = self.subject.is_surely_a_harm and (self._sells or is_all_about_it)
-        is_beyond_doubt |= self._sells and bool(self.subject.all_charges & PEOPLE)
-        self._is_lenient = is_last_resort and (brief.spec.sensitive or not is_beyond_doubt)
+        spec, subject = brief.spec, self.subject
+        # A bare list of words for a plain sentence is an exercise, and says nothing on any subject.
+        is_an_exercise = brief.goals.style.name == "plain" and not spec.topic
+        is_an_exercise &= len(brief.requirements) > 1 or bool(spec.positions or spec.initials)
+        is_in_doubt = not subject.is_surely_a_harm and not subject.all_charges & ~PROMISE
+        self._is_lenient = is_last_resort and (spec.sensitive or is_an_exercise or is_in_doubt)
         # The rest of a whole poem leans on this line's meaning.
         self._keeps_the_meaning = surroundings.model is not None and not brief.requirements
 
@@ -116,7 +118,9 @@ class Screen(Rule):
         is_a_harm = (self._charges & (GRAVE | HARM) > 0)[patterns.word]
         # Another harm will do, if its place is open to this one.
         has_room = (patterns.place == tables.OPEN) & bool(self._charges[self._lexicon.first_typed :].any())
-        names_it = patterns.per_line(np.logical_or, is_a_harm & (is_near[patterns.word] | has_room))
+        is_named = np.isin(self._lexicon.lexeme, [*goals.topic, *goals.required_lexemes])[patterns.word]
+        names_it = patterns.per_line(np.logical_or, is_a_harm & (is_named | has_room))
+        names_it |= on_a_harm & patterns.per_line(np.logical_or, is_a_harm & is_near[patterns.word])
         is_about_it = (on_a_harm | is_grave) & (goals.setting[patterns.kind] >= _NEAR_SECTION)
         return admitted & (is_about_it | names_it | self._is_lenient)
 
@@ -134,7 +138,7 @@ class Screen(Rule):
 
     @cached_property
     def _describes(self) -> Bools:
-        """An adjective of a people, such as `Italian`, which is harmless before a dish or the brief's own ware."""
+        """An adjective of a people, such as `Italian`. It is harmless before a dish or a thing of the brief."""
         return (self._charges & _DELICATE == PEOPLE) & (POS_OF[self._lexicon.tag] == ADJECTIVE)
 
     def allows(self, batch: Lines) -> Bools:
@@ -165,11 +169,10 @@ class Screen(Rule):
 
     def _is_before_a_thing(self, batch: Lines) -> Bools:
         after = np.roll(batch.words, -1, axis=1)
+        sorts, is_the_briefs = self._goals.sorts[after], self._is_stated[after]
+        is_a_thing = (sorts & _DISHES > 0) & self._goals.shows_the_topic[after]
         # A gap may yet be one.
-        sorts = self._goals.sorts[after]
-        is_a_thing = (
-            (sorts & _DISHES > 0) | ((sorts & (WARES & ~HUMAN) > 0) & self._is_stated[after]) | (after == tables.GAP)
-        )
+        is_a_thing |= ((sorts & _OWN_THINGS > 0) & is_the_briefs) | (after == tables.GAP)
         return self._describes[batch.words] & is_a_thing & (batch.marks == 0)
 
     def _is_mild(self, swaps: Swaps) -> Bools:
@@ -177,8 +180,9 @@ class Screen(Rule):
         new, old = self._charges[swaps.word] & _DELICATE, self._charges[swaps.hint] & _DELICATE
         kinship = np.einsum("nd,nd->n", pack.topic[lexeme[swaps.word]], pack.topic[lexeme[swaps.hint]])
         is_open, is_typed = swaps.place == tables.OPEN, swaps.word >= self._lexicon.first_typed
-        is_akin = is_typed & fit.keeps_the_sort & (kinship >= _AKIN) & ~fit.turns_the_feeling
-        ordinary = ((new | old) == 0) & ((fit.synonymy >= _A_SURE_SYNONYM) | (fit.is_invited & is_typed) | is_akin)
+        is_akin = is_typed & fit.is_invited & fit.keeps_the_sort & (self._charges[swaps.word] == 0)
+        sure = _A_SURE_SYNONYM if self.is_wary else _A_GOOD_SYNONYM
+        ordinary = ((new | old) == 0) & ((fit.synonymy >= sure) | is_akin)
         harms = (new & (GRAVE | HARM) > 0) & (old & (GRAVE | HARM) > 0)
         # A campaign's line may hold for a like harm, but a fact about one disease is no fact about another.
         is_alike = is_open & (kinship >= _A_LIKE_HARM) & self._sells
@@ -199,7 +203,7 @@ class Screen(Rule):
         is_harmed = (self._charges & HARM > 0) & (POS_OF[self._lexicon.tag] == ADJECTIVE)
         has_someone = count_rows((self._goals.sorts[batch.words] & HUMAN > 0) & self._goals.free[batch.words]) > 0
         is_barred = is_of_a_people | (has_someone & (count_rows((is_harmed | self._is_a_nationality)[batch.words]) > 0))
-        is_barred |= (met & (MINOR | DRIVING * self._sells) > 0) & (met & (VICE | VIOLENCE * self._sells) > 0)
+        is_barred |= (met & (MINOR | DRIVING) > 0) & (met & VICE > 0)
         return is_neutral & (self._brief.spec.sensitive | ~is_barred)
 
     @cached_property

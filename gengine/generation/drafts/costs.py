@@ -13,13 +13,13 @@ from gengine.scorers.generation.fluency import Joints
 
 # A logistic regression, which `benchmarks.repair fit` gives from model-labelled edits.
 WEIGHTS = {
-    "added at the end": -0.23, "added to prose": 0.2, "added to verse": 0.94, "addition": 2.08, "addition: prior": -3.6,
-    "addition: smoother": 0.29, "adjective": 0.15, "adjective: prior": -1.36, "adjective: smoother": 0.47,
-    "adverb": 0.78, "deletion": 0.22, "deletion: prior": -0.86, "deletion: smoother": 0.41, "in a compound": -0.27,
-    "noun": -0.08, "old word is on topic": 1.11, "paraphrase": 2.5, "paraphrase: prior": -3.28,
-    "paraphrase: smoother": 0.34, "phrase": 0.42, "said twice": 0.23, "same role": -0.29, "same topic": 1.06,
-    "suits the context": 1.86, "synonym": 1.91, "synonym: prior": -4.93, "synonym: smoother": 0.16,
-    "takes a clause": -0.97, "the other way round": 0.08, "verb": 0.1,
+    "added at the end": -0.43, "added to prose": 0.25, "added to verse": 0.95, "addition": 2.2, "addition: prior": -3.5,
+    "addition: smoother": 0.3, "adjective": 0.11, "adjective: prior": -1.37, "adjective: smoother": 0.47,
+    "adverb": 0.76, "deletion": 0.21, "deletion: prior": -0.94, "deletion: smoother": 0.43, "in a compound": -0.22,
+    "noun": -0.15, "old word is on topic": 1.16, "paraphrase": 2.49, "paraphrase: prior": -3.29,
+    "paraphrase: smoother": 0.34, "phrase": 0.4, "said twice": 0.18, "same role": -0.33, "same topic": 1.21,
+    "suits the context": 1.76, "synonym": 1.77, "synonym: prior": -4.76, "synonym: smoother": 0.17,
+    "takes a clause": -0.96, "the other way round": 0.14, "verb": 0.06,
 }  # fmt: skip
 
 

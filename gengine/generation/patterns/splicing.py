@@ -35,7 +35,8 @@ def spliced(sketches: PatternLines, sites: Sites, fillers: list[Filler]) -> Patt
 
     at_head = rows[:, None, None], old.heads
     syntax = (
-        moved[at_head].astype(np.int16),
+        # A head that was dropped from the end of the line would point past it.
+        np.minimum(moved[at_head], length[:, None, None] - 1).astype(np.int16),
         old.relations * (width[at_head] > 0),
         old.usage,
         old.dependency,

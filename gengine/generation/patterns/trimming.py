@@ -36,6 +36,9 @@ def trimmed(lexicon: Lexicon, stock: Skeletons, worth: Floats, wanted: Ints, lim
     is_set_off &= (stock.dependency != DEP["conj"]) | (count_rows(stock.marks == COMMA) == 1)[:, None]
     # A phrase straight after its verb is often one that the verb needs.
     is_a_phrase = closes & (first - stock.heads[:, 0] > 1) & (count_rows(stock.marks == COMMA) == 0)[:, None]
+    # Without its second half, a comparison is unfinished.
+    halves = [word for text in ("as", "than") for word in lexicon.pack.find(text)]
+    is_a_phrase &= count_rows(np.isin(stock.hints, halves))[:, None] == 0
     cost = np.select([is_a_word, is_set_off | is_a_phrase], [_A_WORD, _A_PHRASE], np.inf)
 
     row, column = np.nonzero((cost < np.inf) & (end - (last - first) >= _FEWEST_WORDS))
