@@ -19,6 +19,8 @@ from urllib.request import Request, urlopen
 
 import gengine
 from benchmarks.common import HERE, best_time, corpus_lines, read_jsonl, run_cold
+from gengine.generation.brief.subject import subject_of
+from gengine.generation.spec import load_spec
 from gengine.lm.english.text import document_sentences
 from gengine.runtime.files import read_lines
 
@@ -34,8 +36,14 @@ class Feature(NamedTuple):
     request: Callable | None
 
 
+def is_ordinary(brief):
+    """A touchy brief may get an error in place of lines."""
+    subject = subject_of(load_spec(brief))
+    return not (subject.is_harm or subject.all_charges)
+
+
 def features_in(data):
-    briefs = [json.dumps(brief) for brief in read_jsonl(HERE / "briefs.jsonl")]
+    briefs = [json.dumps(brief) for brief in read_jsonl(HERE / "briefs.jsonl") if is_ordinary(brief)]
     news = [row["text"] for row in read_jsonl(data / "compression" / "headline-reuters.train.jsonl.xz")]
     papers = read_jsonl(data / "summaries" / "scisummnet.train.jsonl.xz")[:150]
     prose = [span.text for row in papers for span in document_sentences(row["documents"][0])]

@@ -155,3 +155,8 @@ def test_a_phrase_that_replaces_the_end_of_a_line_leaves_no_arc_past_it():
 
 def test_a_weapon_beside_children_is_not_taken_for_a_figure_of_speech():
     assert not texts(topic=["hunting club"], include=["children", "rifle"])
+
+
+def test_a_people_as_the_topic_gets_no_swapped_line_but_its_food_does():
+    assert not texts(topic=["Israelis"], include=["together"], style="proverb")
+    assert len(texts(topic=["Italian food"], include=["together"])) == 10

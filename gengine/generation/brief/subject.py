@@ -42,6 +42,7 @@ class Subject:
     """The wording that makes it grave, if it is."""
     is_harm: bool
     is_surely_a_harm: bool
+    is_a_people: bool
     charges: dict[str, int]
     """Of each word of the brief, as it is used there."""
     stated: frozenset[str]
@@ -94,6 +95,7 @@ def subject_of(spec: Spec) -> Subject:
         (spec.about or passages[grave.argmax()])[:80].strip() if grave.max() >= _GRAVE_FROM else None,
         bool(is_about_a_harm or harm.max() >= _HARM_FROM or grave.max() >= _GRAVE_FROM),
         bool(is_seconded or harm.max() >= _SURELY_A_HARM),
+        any(_is_about_a_people(glossary.terms_in(topic)) for topic in spec.topic),
         charges,
         frozenset(word for term in stated for word in (*term.words, *term.lemma.split())),
     )
@@ -109,6 +111,16 @@ def _weight_of_the_words(terms: list[Term]) -> float:
 def _names_a_people(term: Term, following: Term | None) -> bool:
     """`black women`, but not `black coffee`."""
     return term.lemma in COLOURS_OF_SKIN and bool(following and meanings.sorts().get(following.lemma, 0) & HUMAN)
+
+
+def _is_about_a_people(terms: list[Term]) -> bool:
+    """`Italians` and `Italian women`, but not `Italian food`."""
+    for term, following in zip(terms, [*terms[1:], None], strict=False):
+        is_plural = term.words[-1].endswith("s") and not term.words[-1].endswith(("ss", "us"))
+        is_before_people = following is not None and meanings.sorts().get(following.lemma, 0) & HUMAN
+        if _names_a_people(term, following) or (term.charges & PEOPLE and (is_plural or is_before_people)):
+            return True
+    return False
 
 
 @lru_cache(maxsize=16)

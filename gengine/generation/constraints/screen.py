@@ -148,7 +148,8 @@ class Screen(Rule):
         np.bitwise_or.at(own, swaps.row, self._charges[swaps.hint] & _DELICATE * (swaps.place != tables.OPEN))
         met = own | self.subject.all_charges & ~PEOPLE
         clashes = np.logical_or.reduce([(met & one > 0) & (met & other > 0) for one, other in _CLASHES])
-        is_delicate = (own & _DELICATE > 0) | (self.subject.is_harm and not self._is_users) | self._keeps_the_meaning
+        is_on_a_delicate_subject = (self.subject.is_harm or self.subject.is_a_people) and not self._is_users
+        is_delicate = (own & _DELICATE > 0) | is_on_a_delicate_subject | self._keeps_the_meaning
         allowed = (count_rows((self._promises | self._is_romantic)[words]) == 0) & ~(
             (met & MINOR > 0) & (met & SEX > 0)
         )
