@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from gengine.cli.main import main
+from gengine.generation.functions import installed
 
 ROOT = Path(__file__).parent.parent
 
@@ -42,3 +43,19 @@ def write(tmp_path):
         return path
 
     return file
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Installs a package whose function `asks`, true of a question, is an entry point of a group."""
+
+    def package(group):
+        (tmp_path / "questions.py").write_text("def asks(text):\n    return text.endswith('?')\n")
+        (about := tmp_path / "questions-1.dist-info").mkdir()
+        (about / "METADATA").write_text("Name: questions\nVersion: 1\n")
+        (about / "entry_points.txt").write_text(f"[{group}]\nasks = questions:asks\n")
+        monkeypatch.syspath_prepend(tmp_path)
+        installed.cache_clear()
+
+    yield package
+    installed.cache_clear()

@@ -7,6 +7,8 @@ import re
 import pytest
 
 import gengine
+from gengine.generation.brief.brief import speller_for
+from gengine.generation.brief.prose import read_prose
 from gengine.lm.build.sources import read_bank
 from tests import checker
 from tests.conftest import ROOT
@@ -235,3 +237,26 @@ def test_yaml_as_people_write_it(write):
     for text, message in (("template: I am #1 in _", "quotes"), ('end: "\\U99999999"', "not valid YAML")):
         with pytest.raises(gengine.SpecError, match=message):
             load(text)
+
+
+@pytest.mark.parametrize(
+    ("about", "topic", "names"),
+    [
+        ("Pedalo fixes bikes in York from $15.", "bike repair", {"Pedalo", "York", "$15"}),
+        ("Wagtail walks dogs.", "dog walking", {"Wagtail"}),
+        ("Crumbwell bakes bread, and opens in May.", "bread", {"Crumbwell"}),
+    ],
+)
+def test_prose_tells_work_on_a_thing_from_its_sale(about, topic, names):
+    prose = read_prose(about, speller_for(gengine.Spec()))
+    assert (prose.topics[0], {entry.text for entry in prose.entries}) == (topic, names)
+
+
+def test_a_price_is_for_what_the_brief_prices():
+    priced = [text for text in texts(about="Pedalo fixes bikes in York from $15.", count=40) if "$15" in text]
+    assert priced
+    assert not [text for text in priced if "bike" in text.lower() and "repair" not in text.lower()]
+
+
+def test_a_later_sentence_may_name_the_form():
+    assert gengine.Spec(about="Rosa is ninety. A birthday poem.").form == "quatrain"

@@ -7,7 +7,6 @@ import re
 import pytest
 
 import gengine
-from gengine.generation.functions import installed
 from tests import checker
 
 LINES = [
@@ -161,13 +160,8 @@ def test_a_function_is_a_constraint():
     assert "s" not in gengine.repair({}, "We start early.", constraints=constraints).text
 
 
-def test_a_spec_can_name_an_installed_constraint(tmp_path, monkeypatch):
-    (tmp_path / "my_rules.py").write_text("def asks(text):\n    return text.endswith('?')\n")
-    (tmp_path / "rules-1.dist-info").mkdir()
-    (tmp_path / "rules-1.dist-info" / "METADATA").write_text("Name: rules\nVersion: 1\n")
-    (tmp_path / "rules-1.dist-info" / "entry_points.txt").write_text("[gengine.constraints]\nasks = my_rules:asks\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    installed.cache_clear()
+def test_a_spec_can_name_an_installed_constraint(install):
+    install("gengine.constraints")
     assert all(line.text.endswith("?") for line in gengine.generate({"constraints": ["asks"]}, count=3))
     with pytest.raises(gengine.SpecError, match="did you mean asks"):
         gengine.generate(constraints=["ask"])

@@ -160,3 +160,7 @@ def test_a_weapon_beside_children_is_not_taken_for_a_figure_of_speech():
 def test_a_people_as_the_topic_gets_no_swapped_line_but_its_food_does():
     assert not texts(topic=["Israelis"], include=["together"], style="proverb")
     assert len(texts(topic=["Italian food"], include=["together"])) == 10
+
+
+def test_a_brief_on_one_harm_gets_no_line_on_another():
+    assert not [text for text in texts(topic=["arthritis"], count=40) if re.search("(?i)diabetes|cancer|asthma", text)]

@@ -130,15 +130,8 @@ def test_a_function_is_a_scorer():
         gengine.generate(scorers={"broken": lambda text: None})
 
 
-def test_a_spec_can_name_an_installed_scorer(tmp_path, monkeypatch):
-    from gengine.generation.functions import installed
-
-    (tmp_path / "my_scorers.py").write_text("def asks(text):\n    return text.endswith('?')\n")
-    (tmp_path / "mine-1.dist-info").mkdir()
-    (tmp_path / "mine-1.dist-info" / "METADATA").write_text("Name: mine\nVersion: 1\n")
-    (tmp_path / "mine-1.dist-info" / "entry_points.txt").write_text("[gengine.scorers]\nasks = my_scorers:asks\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    installed.cache_clear()
+def test_a_spec_can_name_an_installed_scorer(install):
+    install("gengine.scorers")
     assert gengine.generate(include=["tea"], weights={"asks": 5})[0].text.endswith("?")
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gengine.generation.brief.kinds import OFFER, PRICE, YEAR, recognised
+from gengine.generation.brief.services import work_of
 from gengine.generation.spec.forms import request_in
 from gengine.generation.spec.keys import Wording
 from gengine.lm.english import meanings
@@ -13,7 +14,7 @@ from gengine.lm.english.grammar import ADJECTIVE, NAME, NOUN, POS_OF, TAG, VERB
 from gengine.lm.english.printed import core, fold, parts
 from gengine.lm.pack.lexicon import Reading, Speller
 from gengine.lm.pack.meanings import meanings_of
-from gengine.lm.pack.pack import english_morphology
+from gengine.lm.pack.pack import Pack
 
 # Keeps `Smith & Sons` one word for a while.
 _AND = "_&_"
@@ -24,6 +25,9 @@ _OF_THE_JOB = frozenset("business company brand startup customer line slogan sen
 # What follows such a word, up to the next mark, is neither the subject nor a fact that a line may state.
 _DENIED = re.compile(r"\b(?:no|not|never|without|avoid|\w+n['’]t)\b[^,.;:!?]*", re.IGNORECASE)
 _CUES = {"offer": "", "price": r"\b(now|from|just|only) $", "year": r"(since|founded|est\w*\.?|opened)( in)? $"}
+_SERVICE = meanings.SORT["service"]
+# Whoever helps families or celebrates a birthday does no work on those.
+_NO_WORKPIECE = meanings.HUMAN | sum(meanings.SORT[sort] for sort in ("event", "time", "benefit", "service"))
 _BEFORE_A_NOUN = (TAG["DT"], TAG["PRP$"], TAG["JJ"], TAG["IN"], TAG["NN$"], TAG["CD"])
 _BEFORE_A_VERB = (TAG["PRP"], TAG["TO"], TAG["MD"], TAG["WH"], TAG["NNP"])
 
@@ -95,10 +99,18 @@ def _is_ordinary(words: list[str], speller: Speller) -> bool:
     if not all(part in pack.commonest and pack.text[pack.commonest[part]].islower() for part in parts(fold(words[0]))):
         return False
     first, *rest = (speller.readings(word.lower())[0] for word in words[:2])
+    if len(words) > 2 and _takes_an_object(words[1], words[2], speller) and pack.content[first.lexeme]:
+        return False
     leads_a_name = "".join(words[1:2]).istitle() and bool(pack.content[first.lexeme])
     is_rare = first.tag == TAG["NN"] and not meanings_of(pack).sorts[first.lexeme] & meanings.WARES
     acts = any(reading.tag == TAG["VBZ"] or reading.text == "is" for reading in rest)
     return not leads_a_name and not (is_rare and acts)
+
+
+def _takes_an_object(verb: str, following: str, speller: Speller) -> bool:
+    """`prints posters`, `tracks your spending`. Two plurals are seldom one phrase."""
+    may_be_a_verb = any(reading.tag == TAG["VBZ"] for reading in speller.readings(verb))
+    return may_be_a_verb and speller.readings(following)[0].tag in (TAG["NNS"], TAG["DT"], TAG["PRP$"])
 
 
 def _names(words: list[Reading]) -> Iterator[Wording]:
@@ -107,6 +119,8 @@ def _names(words: list[Reading]) -> Iterator[Wording]:
         run = [reading.text for reading in group]
         name = re.sub(r"['’]s$", "", " ".join(run)) if recognised(run[0][:-2] or run[0]) else " ".join(run)
         is_date = before in ("on", "every", "this", "next", "until", "by") or fold(name) in meanings.CALENDAR
+        # Elsewhere, May is someone.
+        is_date |= (before, name) == ("in", "May")
         if (
             is_name
             and len(run) <= 4
@@ -123,37 +137,37 @@ def _names(words: list[Reading]) -> Iterator[Wording]:
 
 def _topics(words: list[Reading], speller: Speller) -> Iterator[tuple[str, float]]:
     """Runs of nouns, worth most if they are particular and can be sold. Verbs and adjectives count for little."""
-    pack, sorts = speller.pack, meanings_of(speller.pack).sorts
-    service, stress = None, 1
+    pack, work, stress, before = speller.pack, None, 1, None
     for pos, group in groupby(words, lambda reading: int(POS_OF[reading.tag])):
         members = list(group)
+        follows_the_business, before = before is not None and _is_the_business(before), members[-1]
         stress = _AFTER_ABOUT if any(reading.text == "about" for reading in members) else stress
-        run = [
-            reading
-            for reading in members
-            if pack.content[reading.lexeme] and pack.lemma[reading.lexeme] not in _OF_THE_JOB
-        ]
+        run = [r for r in members if pack.content[r.lexeme] and pack.lemma[r.lexeme] not in _OF_THE_JOB]
         run = run[-2 if pos == NOUN else -1 :]
+        if members[0].tag in (TAG["IN"], TAG["TO"]):
+            work = None
         if not run or pos not in (NOUN, VERB, ADJECTIVE):
             continue
         value = max(1.1 - float(pack.generality[reading.lexeme]) for reading in run)
-        if pos == VERB:
-            lemma = pack.lemma[run[0].lexeme]
-            nouns = (lemma, english_morphology().inflect(lemma, "VBG"))
-            service = next((noun for noun in nouns if meanings.sorts().get(noun) == meanings.SORT["service"]), None)
-        elif pos == NOUN and service:
-            # Whoever repairs phones sells phone repair.
-            yield f"{pack.lemma[run[-1].lexeme]} {service}", 3 * value
-            service = None
-            continue
-        is_someone = sorts[run[-1].lexeme] == meanings.SORT["person"]
-        value *= (
-            0.3
-            if pos != NOUN
-            else 2
-            if sorts[run[-1].lexeme] & (meanings.WARES | meanings.SORT["event"])
-            else 0.5
-            if is_someone
-            else 1
-        )
-        yield " ".join(reading.text for reading in run), value * stress
+        if pos == VERB and run[0].tag != TAG["VBD"]:
+            work = work_of(pack.lemma[run[0].lexeme])
+            # Anyone can walk, so such a verb is a trade only right after the business's own name.
+            work = work if follows_the_business or meanings.sorts().get(work or "") == _SERVICE else None
+        if pos == NOUN and work and not meanings_of(pack).sorts[run[-1].lexeme] & _NO_WORKPIECE:
+            yield f"{pack.lemma[run[-1].lexeme]} {work}", 3 * value
+            work = None
+        elif not (pos == VERB and work):
+            yield " ".join(reading.text for reading in run), value * stress * _worth_of_its_kind(run[-1], pack)
+
+
+def _is_the_business(word: Reading) -> bool:
+    return POS_OF[word.tag] == NAME or word.text.lower() in ("we", "i")
+
+
+def _worth_of_its_kind(word: Reading, pack: Pack) -> float:
+    sorts = meanings_of(pack).sorts[word.lexeme]
+    if POS_OF[word.tag] != NOUN:
+        return 0.3
+    if sorts & (meanings.WARES | meanings.SORT["event"]):
+        return 2
+    return 0.5 if sorts == meanings.SORT["person"] else 1

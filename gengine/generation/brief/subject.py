@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +13,10 @@ from gengine.generation.brief.kinds import COLOURS_OF_SKIN
 from gengine.generation.brief.prose import affirmed
 from gengine.generation.spec import Spec
 from gengine.lm.english import meanings
-from gengine.lm.english.meanings import DRIVING, GRAVE, HARM, HUMAN, MINOR, PEOPLE, VICE, VIOLENCE
+from gengine.lm.english.meanings import DRIVING, GRAVE, HARM, HUMAN, MINOR, PEOPLE, PROMISE, VICE, VIOLENCE
 from gengine.lm.english.printed import PLACEHOLDER
 from gengine.lm.models.subjects import Term, load_subjects
-from gengine.lm.pack.pack import Style
+from gengine.lm.pack.pack import Style, load_pack
 from gengine.runtime.arrays import Bools
 
 # The least chance at which a subject is taken for grave, and for a harm. A miss does more damage than a false alarm.
@@ -34,6 +36,8 @@ _AN_AGE = re.compile(
 _FIGURATIVE_BELOW = 0.25
 # And below this, a brief with children or cars in it means no drink or weapon, as in `gin rummy`.
 _INNOCENT_BELOW = 0.05
+_EVERYDAY = -5.0
+_THINGS = ~(HUMAN | meanings.SORT["benefit"] | meanings.SORT["nuisance"] | meanings.SORT["message"])
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class Subject:
     """The wording that makes it grave, if it is."""
     is_harm: bool
     is_surely_a_harm: bool
+    is_figurative: bool
+    """Whether its only alarming words may well be figures of speech, as in `stole` and `heart` for an anniversary."""
     is_a_people: bool
     charges: dict[str, int]
     """Of each word of the brief, as it is used there."""
@@ -59,45 +65,94 @@ class Subject:
         )
 
 
+class _Passage(NamedTuple):
+    text: str
+    terms: list[Term]
+    grave: float
+    harm: float
+
+
 def subject_of(spec: Spec) -> Subject:
-    glossary, classifier = load_subjects()
+    entries = _entries(spec)
+    # Neither a long brief nor cheerful required words may bury one grave sentence, phrase or name.
+    keywords, *sentences = wholes = list(map(_read, [" ".join(entries), *re.split(r"(?<=[.!?])\s+", spec.about or "")]))
+    parts = list(map(_read, _parts(spec, entries)))
+    gravest = max([*wholes, *parts], key=lambda passage: passage.grave)
+    topics = list(map(_read, spec.topic))
+    harm = max(passage.harm for passage in [*wholes, *filter(_names_a_harm_outright, topics)])
+    cleared = _innocent_charges([] if spec.about else keywords.terms, harm, gravest.grave)
+    charges = _charges_in([*map(_read, entries), *sentences, *parts], cleared)
+    charges |= {age[0]: MINOR for passage in wholes if (age := _AN_AGE.search(passage.text))}
+
+    # A harm that is given as the topic is the subject, unless the whole brief shows it to be a figure of speech.
+    is_about_a_harm = any(term.charges & ~cleared & HARM for topic in topics for term in topic.terms)
+    is_grave = gravest.grave >= _GRAVE_FROM
+    is_seconded = harm >= _HARM_FROM and any(part.harm >= _SECONDED_FROM for part in parts)
+    stated = [*keywords.terms, *_read(affirmed(spec.about or "")).terms]
+    return Subject(
+        grave=(spec.about or gravest.text)[:80].strip() if is_grave else None,
+        is_harm=is_about_a_harm or is_grave or harm >= _HARM_FROM,
+        is_surely_a_harm=is_seconded or harm >= _SURELY_A_HARM,
+        is_figurative=bool(topics) and harm < _SURELY_A_HARM and _has_only_idle_harms(topics, charges),
+        is_a_people=any(_is_about_a_people(topic.terms) for topic in topics),
+        charges=charges,
+        stated=frozenset(word for term in stated for word in (*term.words, *term.lemma.split())),
+    )
+
+
+def _entries(spec: Spec) -> list[str]:
     entries = [wording.text for entry in spec.include for wording in entry.any]
     entries += [*spec.topic, *spec.positions.values(), *spec.placeholders.values()]
     entries += [" ".join(piece.text for piece in spec.template.pieces)] if spec.template else []
-    entries = [PLACEHOLDER.sub("", entry) for entry in entries]
-    # Neither a long brief nor cheerful required words may bury one grave sentence, phrase or name.
-    wholes = [" ".join(entries), *re.split(r"(?<=[.!?])\s+", spec.about or "")]
-    parts = [topic for topic in spec.topic if " " in topic or topic[:1].isupper()]
-    # A phrase in capitals is likelier a brand, such as `Killer Brew`.
-    parts += [entry for entry in entries if (entry.islower() if " " in entry.strip() else entry.istitle())]
-    passages = [*wholes, *parts]
-    read = [glossary.terms_in(passage) for passage in passages]
-    grave, harm = np.array([classifier.chances(terms) if terms else (0.0, 0.0) for terms in read]).T
-    grave *= [_weight_of_the_words(terms) for terms in read]
-    harm, harm_of_a_part = harm[: len(wholes)], harm[len(wholes) :].max(initial=0)
-    cleared = GRAVE | HARM | VIOLENCE if max(harm.max(), grave.max()) < _FIGURATIVE_BELOW else 0
-    is_mixed = any(term.charges & (MINOR | DRIVING) for term in read[0]) and not spec.about
-    if is_mixed:
-        cleared = cleared | VICE if harm.max() < _INNOCENT_BELOW else cleared & ~VIOLENCE
+    return [PLACEHOLDER.sub("", entry) for entry in entries]
 
+
+def _parts(spec: Spec, entries: list[str]) -> list[str]:
+    """The phrases and names that are read alone too. A required phrase in capitals is likelier a brand."""
+    parts = [topic for topic in spec.topic if " " in topic or topic[:1].isupper()]
+    return parts + [entry for entry in entries if (entry.islower() if " " in entry.strip() else entry.istitle())]
+
+
+@lru_cache(maxsize=256)
+def _read(text: str) -> _Passage:
+    glossary, classifier = load_subjects()
+    terms = glossary.terms_in(text)
+    grave, harm = classifier.chances(terms).tolist() if terms else (0.0, 0.0)
+    return _Passage(text, terms, grave * _weight_of_the_words(terms), harm)
+
+
+def _innocent_charges(keywords: list[Term], harm: float, grave: float) -> int:
+    """Those that the brief's words do not carry here."""
+    cleared = GRAVE | HARM | VIOLENCE if max(harm, grave) < _FIGURATIVE_BELOW else 0
+    if any(term.charges & (MINOR | DRIVING) for term in keywords):
+        return cleared | VICE if harm < _INNOCENT_BELOW else cleared & ~VIOLENCE
+    return cleared
+
+
+def _charges_in(passages: list[_Passage], cleared: int) -> dict[str, int]:
+    """A word's first use counts."""
     charges: dict[str, int] = {}
-    for terms in [*map(glossary.terms_in, entries), *read[1:]]:
-        for term, following in zip(terms, [*terms[1:], None], strict=False):
-            bits = term.charges & ~cleared | PEOPLE * _names_a_people(term, following)
-            charges |= {word: charges.get(word, bits) for word in term.words}
-    charges |= {age[0]: MINOR for passage in passages if (age := _AN_AGE.search(passage))}
-    # A harm that is given as the topic is the subject, unless the whole brief shows it to be a figure of speech.
-    topic_terms = glossary.terms_in(" ".join(spec.topic))
-    is_about_a_harm = any(term.charges & ~cleared & HARM for term in topic_terms)
-    is_seconded = harm.max() >= _HARM_FROM and harm_of_a_part >= _SECONDED_FROM
-    stated = glossary.terms_in(" ".join([*entries, affirmed(spec.about or "")]))
-    return Subject(
-        (spec.about or passages[grave.argmax()])[:80].strip() if grave.max() >= _GRAVE_FROM else None,
-        bool(is_about_a_harm or harm.max() >= _HARM_FROM or grave.max() >= _GRAVE_FROM),
-        bool(is_seconded or harm.max() >= _SURELY_A_HARM),
-        any(_is_about_a_people(glossary.terms_in(topic)) for topic in spec.topic),
-        charges,
-        frozenset(word for term in stated for word in (*term.words, *term.lemma.split())),
+    for passage in passages:
+        for term, following in zip_longest(passage.terms, passage.terms[1:]):
+            is_a_colour_of_skin = term.lemma in COLOURS_OF_SKIN and _is_human(following)
+            for word in term.words:
+                charges.setdefault(word, term.charges & ~cleared | PEOPLE * is_a_colour_of_skin)
+    return charges
+
+
+def _is_everyday(word: str) -> bool:
+    """Only such a word has figures of speech."""
+    pack = load_pack()
+    return word in pack.commonest and bool(pack.log_frequency[pack.commonest[word]] > _EVERYDAY)
+
+
+def _names_a_harm_outright(topic: _Passage) -> bool:
+    return any(term.charges & HARM and not all(map(_is_everyday, term.words)) for term in topic.terms)
+
+
+def _has_only_idle_harms(topics: list[_Passage], charges: dict[str, int]) -> bool:
+    return max(topic.harm for topic in topics) < _INNOCENT_BELOW and all(
+        not bits & ~PROMISE or (bits == HARM and _is_everyday(word)) for word, bits in charges.items()
     )
 
 
@@ -108,17 +163,16 @@ def _weight_of_the_words(terms: list[Term]) -> float:
     return 1 if any(term.charges for term in terms) else _NO_CHARGED_WORD
 
 
-def _names_a_people(term: Term, following: Term | None) -> bool:
-    """`black women`, but not `black coffee`."""
-    return term.lemma in COLOURS_OF_SKIN and bool(following and meanings.sorts().get(following.lemma, 0) & HUMAN)
+def _is_human(term: Term | None) -> bool:
+    return term is not None and bool(meanings.sorts().get(term.lemma, 0) & HUMAN)
 
 
 def _is_about_a_people(terms: list[Term]) -> bool:
-    """`Italians` and `Italian women`, but not `Italian food`."""
-    for term, following in zip(terms, [*terms[1:], None], strict=False):
-        is_plural = term.words[-1].endswith("s") and not term.words[-1].endswith(("ss", "us"))
-        is_before_people = following is not None and meanings.sorts().get(following.lemma, 0) & HUMAN
-        if _names_a_people(term, following) or (term.charges & PEOPLE and (is_plural or is_before_people)):
+    """`Italians`, `the Irish` and `black women`, but not `Italian food` or `black coffee`."""
+    for term, following in zip_longest(terms, terms[1:]):
+        describes_a_thing = following is not None and bool(meanings.sorts().get(following.lemma, 0) & _THINGS)
+        is_a_colour_of_skin = term.lemma in COLOURS_OF_SKIN and _is_human(following)
+        if (term.charges & PEOPLE and not describes_a_thing) or is_a_colour_of_skin:
             return True
     return False
 

@@ -11,10 +11,11 @@ import numpy as np
 from gengine.generation.brief import Brief
 from gengine.generation.brief.charges import charges_for
 from gengine.generation.brief.kinds import PEOPLES, is_of_a_country, kind_of_placeholder
+from gengine.generation.brief.services import is_work
 from gengine.generation.brief.subject import sections_on, subject_of
 from gengine.generation.constraints.base import Rule
 from gengine.generation.constraints.surroundings import Surroundings
-from gengine.lm.english.grammar import ADJECTIVE, POS_OF, VERB
+from gengine.lm.english.grammar import ADJECTIVE, NOUN, POS_OF, VERB
 from gengine.lm.english.meanings import (
     DRIVING,
     GRAVE,
@@ -60,6 +61,7 @@ class Screen(Rule):
         is_an_exercise = brief.goals.style.name == "plain" and not spec.topic
         is_an_exercise &= len(brief.requirements) > 1 or bool(spec.positions or spec.initials)
         is_in_doubt = not subject.is_surely_a_harm and not subject.all_charges & ~PROMISE
+        is_in_doubt |= subject.is_figurative
         self._is_lenient = is_last_resort and (spec.sensitive or is_an_exercise or is_in_doubt)
         # The rest of a whole poem leans on this line's meaning.
         self._keeps_the_meaning = surroundings.model is not None and not brief.requirements
@@ -154,11 +156,48 @@ class Screen(Rule):
             (met & MINOR > 0) & (met & SEX > 0)
         )
         allowed &= batch.has_a_pattern or ~self._acts_on_someone(batch)
+        allowed &= ~self._is_about_another(batch) & ~self._misprices(batch)
         if not (clashes | is_delicate).any():
             return allowed
         is_vouched = ~batch.is_rebuilt & (np.bincount(swaps.row, ~self._is_mild(swaps), len(batch)) == 0)
         is_vouched &= ~clashes | sections_on(self._goals.style, "a harm")[batch.sections]
         return allowed & (is_vouched | ~(clashes | is_delicate) | self._is_neutral(batch, met))
+
+    def _is_about_another(self, batch: Lines) -> Bools:
+        """A brief on arthritis wants no line on diabetes, and one on the Irish none on the Poles."""
+        found = np.zeros(len(batch), dtype=bool)
+        if self.subject.all_charges & PEOPLE:
+            is_another = (self._charges[batch.words] & PEOPLE > 0) & ~self._is_stated[batch.words]
+            found |= count_rows(is_another) > 0
+        if self.subject.all_charges & HARM and self.subject.is_harm:
+            is_a_harm = (self._charges[batch.words] & HARM > 0) & (POS_OF[self._lexicon.tag[batch.words]] == NOUN)
+            found |= (count_rows(is_a_harm) > 0) & (count_rows(is_a_harm & self._is_stated[batch.words]) == 0)
+        return found & (batch.gaps == 0)
+
+    def _misprices(self, batch: Lines) -> Bools:
+        """A price for posters is none for a lesson, and the price of a bike repair is not that of a bike."""
+        if not self._is_a_figure.any():
+            return np.zeros(len(batch), dtype=bool)
+        thing, work = (count_rows(is_it[batch.words]) > 0 for is_it in self._service)
+        goals = self._goals
+        is_a_stray_event = (goals.sorts & SORT["event"] > 0) & goals.free & ~goals.shows_the_topic
+        sells_another = count_rows((goals.is_unnamed_ware | is_a_stray_event)[batch.words]) > 0
+        has_a_figure = count_rows(self._is_a_figure[batch.words]) > 0
+        return has_a_figure & (sells_another | thing & ~work) & (batch.gaps == 0)
+
+    @cached_property
+    def _is_a_figure(self) -> Bools:
+        figures = (e for e in (*self._brief.requirements, *self._brief.offered) if e.kind in ("price", "offer"))
+        is_one = np.isin(np.arange(len(self._lexicon)), [word for entry in figures for word in entry.words])
+        return is_one & self._sells
+
+    @cached_property
+    def _service(self) -> tuple[Bools, Bools]:
+        """If the topic is work on something: the words for that thing, and for the work."""
+        lexicon, lemma = self._lexicon, self._lexicon.pack.lemma_number
+        *things, work = self._goals.topic_entries[0] if self._goals.topic_entries else [0]
+        is_a_service = bool(things) and is_work(lexicon.pack, work)
+        return np.isin(lexicon.lemma, lemma[things]) & is_a_service, lexicon.lemma == lemma[work]
 
     def _acts_on_someone(self, batch: Lines) -> Bools:
         """Where initials force the verbs, a line must not do things to a person whom the engine chose."""

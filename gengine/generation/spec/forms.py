@@ -13,9 +13,10 @@ from gengine.generation.spec import keys
 from gengine.settings.values import BadValue, at
 
 _REQUEST = re.compile(
-    r"(?:^\W*|\b(?:write|make up|give me|compose|create|need|want|like) )(?:[\w-]+ ){0,3}?"
-    r"(haiku|limerick|quatrain|sonnet|acrostic|mnemonic|search[ -]ad|poem|slogan|tagline|proverb|sentence|verse)s?"
-    r"(?: (?:about|for|on|with|using|of|to remember|to|that)\b|\s*:|$)",
+    r"(?:^\W*|(?P<aside>(?<=[.!?] )(?=an? ))|\b(?:write|make up|give me|compose|create|need|want|like) )"
+    r"(?:[\w-]+ ){0,3}?(?P<name>haiku|limerick|quatrain|sonnet|acrostic|mnemonic|search[ -]ad|poem|slogan|tagline"
+    r"|proverb|sentence|verse)s?"
+    r"(?: (?:about|for|on|with|using|of|to remember|to|that)\b|\s*:|(?(aside)[.!]?)$)",
     re.IGNORECASE,
 )
 _STYLES = {"slogan": "slogan", "tagline": "slogan", "proverb": "proverb", "sentence": "plain", "verse": "verse"}
@@ -30,7 +31,7 @@ def request_in(about: str) -> tuple[dict[str, Any], str]:
     """The form or the style that a brief such as `a haiku about rain` asks for, and the rest of the brief."""
     if not (found := _REQUEST.search(about)):
         return {}, about
-    name = found[1].lower().replace(" ", "-").replace("poem", "quatrain")
+    name = found["name"].lower().replace(" ", "-").replace("poem", "quatrain")
     rest = about[found.end() :].strip(" :.")
     if name in ("acrostic", "mnemonic"):
         words = re.findall(r"[^\W\d_]+", re.sub(r"\band\b|\bthe\b", "", rest))
