@@ -13,7 +13,7 @@ from statistics import fmean, median
 
 import gengine
 from benchmarks.common import lines_for, read_jsonl, sample, texts_for
-from benchmarks.peers import Prompted
+from benchmarks.peers import Sampled
 from gengine.lm.pack.pack import english_pronouncer, load_pack
 from tests import checker
 
@@ -155,22 +155,28 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--briefs", type=Path)
     parser.add_argument("--slogans", type=Path, help="in place of briefs: real slogans, to test the scale of scores")
-    parser.add_argument("--neural", action="store_true", help="add the neural extra, and its model prompted alone")
+    parser.add_argument("--neural", nargs="?", const="true", metavar="MODEL", help="add the neural writer")
+    parser.add_argument("--sampled", type=int, metavar="N", help="add its model, sampled alone, on the first N briefs")
     parser.add_argument("--ablate", action="store_true", help="add the top five without each group of scorers")
     arguments = parser.parse_args()
     if arguments.action == "tally":
         tally(graded_items(arguments.folder))
         return
-    systems = {"gengine": lines_for}
+    systems, briefs = {"gengine": lines_for}, read_jsonl(arguments.briefs) if arguments.briefs else []
     for group in ABLATIONS if arguments.ablate else ():
         off = {"weights": dict.fromkeys(group, 0)}
         systems[f"without {', '.join(group)}"] = lambda brief, off=off: texts_for(brief | off)[:5]
     if arguments.neural:
-        systems |= {"gengine neural": lambda brief: texts_for(brief | {"neural": True}), "prompted": Prompted()}
+        # Loading the model is not timed.
+        gengine.generate(neural=arguments.neural, count=1)
+        systems["gengine neural"] = lambda brief: lines_for(brief | {"neural": arguments.neural})
+    if arguments.sampled:
+        peer, chosen = Sampled(), briefs[: arguments.sampled]
+        systems["sampled"] = lambda brief: peer(brief) if brief in chosen else []
     if arguments.slogans:
         write_sheets(list(slogan_items(read_jsonl(arguments.slogans))), arguments.folder)
     else:
-        write_sheets(list(items_for(read_jsonl(arguments.briefs), systems)), arguments.folder)
+        write_sheets(list(items_for(briefs, systems)), arguments.folder)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The tools that people use today for lines with required words. Each returns texts for a spec."""
 
 import random
-import re
 import time
 
 from benchmarks.common import corpus_lines
@@ -62,36 +61,45 @@ class ConstrainedBeam:
         return [" ".join(text.split()) for text in texts]
 
 
-class Prompted:
-    """The neural extra's default model, told the whole brief and sampled ten times. Needs that extra."""
+class Sampled:
+    """The neural extra's default model, sampled by transformers with rejection. Needs that extra.
 
-    def __init__(self):
+    It gets gengine's own prompt with every rule added, and reads that once for all its samples.
+    """
+
+    def __init__(self, samples=24):
         import transformers
 
-        from gengine.lm.models.transformer import DEFAULT_MODEL
+        from gengine.lm.neural import DEFAULT_MODEL
 
         transformers.set_seed(0)
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT_MODEL)
+        self._samples, self._tokenizer = samples, transformers.AutoTokenizer.from_pretrained(DEFAULT_MODEL)
         self._model = transformers.AutoModelForCausalLM.from_pretrained(DEFAULT_MODEL, dtype="float32")
 
     def __call__(self, brief):
-        from gengine import Spec
-        from gengine.generation.brief.instruction import instruction
+        import torch
+
+        from gengine import Spec, score
+        from gengine.generation.brief import brief_for
+        from gengine.generation.chat.prompts import rules_in_words
 
         spec = Spec(**brief)
-        rules = {
-            "characters": f"It must have {spec.characters} characters.",
-            "syllables": f"It must have {spec.syllables} syllables.",
-            "rhyme": f"Its last word must rhyme with {brief.get('rhyme')}.",
-            "initials": f"Its words must start with the letters {', '.join(spec.initials or '').upper()}, in order.",
-            "sounds": f"Use {' and '.join(spec.sounds)}.",
-        }
-        request = " ".join([instruction(spec, spec.style or "slogan"), *(rules[key] for key in rules if key in brief)])
-        turns = [{"role": "user", "content": request}]
-        prompt = self._tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True) + '"'
-        ids = self._tokenizer(prompt, return_tensors="pt")
-        output = self._model.generate(
-            **ids, do_sample=True, temperature=0.7, max_new_tokens=28, num_return_sequences=LINES
-        )
-        texts = self._tokenizer.batch_decode(output[:, ids.input_ids.shape[1] :], skip_special_tokens=True)
-        return [re.split('["\\n]', text)[0].strip() or "-" for text in texts]
+        prompt = brief_for(spec).goals.prompt
+        turns = [{"role": "user", "content": f"{prompt.request} {'. '.join(rules_in_words(spec))}."}]
+        asked = self._tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
+        ids = self._tokenizer(asked + prompt.answer, return_tensors="pt").input_ids
+        with torch.inference_mode():
+            cache = self._model.base_model(ids[:, :-1], use_cache=True).cache
+            cache.batch_repeat_interleave(self._samples)
+            output = self._model.generate(
+                ids.repeat(self._samples, 1),
+                cache=cache,
+                do_sample=True,
+                temperature=0.7,
+                max_new_tokens=20,
+                eos_token_id=[self._tokenizer.eos_token_id, *self._tokenizer("\n").input_ids],
+            )
+        answers = self._tokenizer.batch_decode(output[:, ids.shape[1] :], skip_special_tokens=True)
+        texts = [text.strip() for text in answers if text.endswith("\n")]
+        lines = score(brief, dict.fromkeys(filter(checker.words_of, texts)))
+        return [line.text for line in lines if not line.violations and line.text not in prompt.answer]

@@ -8,7 +8,7 @@ import argparse
 import json
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean, median, quantiles
 
@@ -22,6 +22,7 @@ from gengine.generation.drafts.draft import Draft
 from gengine.generation.drafts.edits import edits_of
 from gengine.generation.drafts.space import RepairSpace
 from gengine.generation.functions import Functions
+from gengine.lm.neural import DEFAULT_MODEL
 from tests import checker
 
 LABELS = HERE / "edits.tsv"
@@ -50,7 +51,7 @@ def meets(text, spec):
     return True
 
 
-def items_for(specs):
+def items_for(specs, neural):
     seconds, refused = [], Counter()
     gengine.repair({"characters": 9}, "A very big dog.")
     for spec in specs:
@@ -64,7 +65,7 @@ def items_for(specs):
         yield from (item("gengine's top three", line.text) for line in gengine.generate(spec, drafts=drafts, count=3))
         for draft, scored in zip(drafts, gengine.score(spec, drafts), strict=True):
             if scored.violations:
-                start, result = time.perf_counter(), gengine.repair(spec, draft)
+                start, result = time.perf_counter(), gengine.repair(spec, draft, neural=neural)
                 seconds.append(time.perf_counter() - start)
                 refused.update([] if result.ok else {broken.partition(":")[0] for broken in scored.violations})
                 yield from (item("mended", result.text), item("mended, as drafted", draft)) if result.ok else ()
@@ -106,24 +107,45 @@ def write_edit_sheets(specs, folder):
     (folder / "key.jsonl").write_text("".join(json.dumps(row) + "\n" for row in key))
 
 
-def fit():
+def fit(neural):
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import roc_auc_score
     from sklearn.model_selection import cross_val_predict
 
     labels = {(style, text, edited): int(label) for style, text, edited, label in map(_cells, LABELS.open())}
     rows = [
-        (features, labels[style, text, edited])
+        (features, labels[style, text, edited], style, text, edited)
         for style, text in dict.fromkeys(key[:2] for key in labels)
         for _, edited, features in edits_with_features(style, text)
         if (style, text, edited) in labels
     ]
-    names = sorted({name for features, _ in rows for name, value in features.items() if value})
-    values, truth = [[features.get(name, 0) for name in names] for features, _ in rows], [label for _, label in rows]
+    names = sorted({name for features, *_ in rows for name, value in features.items() if value})
+    values, truth = [[row[0].get(name, 0) for name in names] for row in rows], [row[1] for row in rows]
     model = LogisticRegression(fit_intercept=False, C=3, max_iter=1000)
     held_out = cross_val_predict(model, values, truth, method="decision_function")
     print(f"{len(rows)} edits, {fmean(truth):.0%} good; held-out AUC {roc_auc_score(truth, held_out):.3f}")
     print(dict(zip(names, model.fit(values, truth).coef_[0].round(2).tolist(), strict=True)))
+    if neural:
+        values, truth = zip(*judged_edits(rows, held_out), strict=True)
+        model = LogisticRegression()
+        before = roc_auc_score(truth, [odds for odds, _ in values])
+        after = roc_auc_score(truth, cross_val_predict(model, values, truth, method="decision_function"))
+        print(f"with the neural model, on {len(truth)} edits: held-out AUC {after:.3f}, against {before:.3f}")
+        print("JUDGE =", tuple(round(float(v), 2) for v in (*model.fit(values, truth).intercept_, *model.coef_[0])))
+
+
+def judged_edits(rows, log_odds):
+    """For the edits of every tenth line: the offline log odds and the neural model's gain, and the label."""
+    from gengine.generation.drafts.rewording import Rewording
+
+    by_line = defaultdict(list)
+    for (_, label, style, text, edited), odds in zip(rows, log_odds, strict=True):
+        by_line[style, text].append((edited, odds, label))
+    for (style, text), edits in list(by_line.items())[::10]:
+        model = Rewording(Draft.of(brief_for(gengine.Spec(style=style), [text]), text), DEFAULT_MODEL)
+        gains = model.gains([edited for edited, _, _ in edits])
+        yield from (((odds, gain), label) for (_, odds, label), gain in zip(edits, gains, strict=True))
+        del model
 
 
 def _cells(row):
@@ -135,9 +157,10 @@ def main():
     parser.add_argument("action", choices=("sheet", "tally", "edits", "record", "fit"))
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--specs", type=Path, default=HERE / "drafts_working.jsonl")
+    parser.add_argument("--neural", action="store_true", help="let the local model propose and judge edits")
     arguments = parser.parse_args()
     if arguments.action == "sheet":
-        write_sheets(list(items_for(read_jsonl(arguments.specs))), arguments.folder)
+        write_sheets(list(items_for(read_jsonl(arguments.specs), arguments.neural)), arguments.folder)
     elif arguments.action == "tally":
         tally(graded_items(arguments.folder))
     elif arguments.action == "edits":
@@ -146,7 +169,7 @@ def main():
         rows = ((row["style"], row["text"], row["edited"], str(row["grade"])) for row in graded_items(arguments.folder))
         LABELS.write_text("".join("\t".join(row) + "\n" for row in rows))
     else:
-        fit()
+        fit(arguments.neural)
 
 
 if __name__ == "__main__":

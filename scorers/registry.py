@@ -74,6 +74,18 @@ SCORERS = {
 }
 HEURISTICS = {"pace": 0.25, "exploration": 0.2, "reuse": 0.3, "relevance": 0.6}
 """These steer open text, and are no part of a line's score."""
+_JUDGED_BETTER_BY_A_MODEL = (
+    "fluency",
+    "grammar",
+    "dependency",
+    "valency",
+    "topic",
+    "focus",
+    "cohesion",
+    "tone",
+    "idiom",
+)
+_BESIDE_A_MODEL = 0.15
 RETIRED = {"ties": "kinship", "voice": "idiom"}
 """Names that stored weights may still have, and the scorer nearest to each."""
 SOUNDS = ("alliteration", "rhyme", "plosives", "assonance")
@@ -87,6 +99,8 @@ def choose_weights(goals: Goals, given: Mapping[str, float]) -> dict[str, float]
         weights[name] = entry.by_style.get(goals.style.name, entry.weight) * (name in asked or not entry.when_asked)
     if goals.emotion:
         weights["tone"] = 0
+    if goals.neural:
+        weights |= {name: weights[name] * _BESIDE_A_MODEL for name in _JUDGED_BETTER_BY_A_MODEL}
     # These have nothing to measure unless the spec sets their key.
     idle = {"emotion", "color", "stress", "neural"} - asked
     return weights | dict(given) | dict.fromkeys(idle, 0)

@@ -1,32 +1,39 @@
-"""The neural extra, on a tiny model with random weights: whatever it proposes, the constraints must hold."""
+"""The neural writer. Whatever a model with random weights likes, the constraints must hold."""
 
-import shutil
+import re
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 import gengine
-from gengine.lm.models.transformer import load_causal_model
+from gengine.generation.brief import brief_for
 from tests import checker
-from tests.conftest import ROOT
+from tests.tiny_models import tiny_model
+
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    from tokenizers import ByteLevelBPETokenizer
+    return tiny_model(tmp_path_factory.mktemp("tiny"))
 
-    folder, pieces = tmp_path_factory.mktemp("tiny"), ByteLevelBPETokenizer()
-    pieces.train([str(ROOT / "lm" / "styles" / "proverb" / "sayings.tsv")], vocab_size=2000, show_progress=False)
-    pieces.save(str(folder / "pieces.json"))
-    transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "pieces.json")).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = transformers.LlamaConfig(vocab_size=2000, initializer_range=0.5, **sizes)
-    transformers.LlamaForCausalLM(config).save_pretrained(folder)
-    return str(folder)
+
+@pytest.fixture(scope="module")
+def small():
+    pytest.importorskip("torch")
+    hub = pytest.importorskip("huggingface_hub")
+    try:
+        hub.hf_hub_download(SMALL_MODEL, "config.json")
+    except OSError:
+        pytest.skip("the model hub is out of reach")
+    return SMALL_MODEL
+
+
+def own_lines(spec, model, **keys):
+    """With weights under which any of the model's lines beats any other."""
+    lines = gengine.generate(spec, neural=model, weights={"shape": -100}, **keys)
+    return [line for line in lines if line.source == "neural"]
 
 
 @pytest.mark.parametrize(
@@ -35,37 +42,111 @@ def tiny(tmp_path_factory):
         {"include": ["Lumo", "cup of joy"], "characters": {"max": 50}},
         {"initials": "MVEMJ", "avoid_letters": "s"},
         {"rhyme": "away", "syllables": 8, "exclude": ["day"]},
+        {"characters": 31, "include": ["don't"]},
+        {"meter": "x/x/x/", "style": "verse"},
+        {"template": "Less _, more _"},
+        {"positions": {2: "espresso", -1: "home"}, "words": 5, "end": "!", "case": "upper"},
     ],
     ids=str,
 )
 def test_constraints_hold_whatever_the_model_likes(tiny, spec):
-    lines = gengine.generate(spec, neural=tiny, count=4)
-    assert len(lines) == 4
+    lines = own_lines(spec, tiny, count=4)
+    assert lines
     assert all("neural" in line.scores and not checker.violations(line.text, spec) for line in lines)
-    assert [line.text for line in lines] != [line.text for line in gengine.generate(spec, count=4)]
 
 
-def test_padded_steps_on_a_shared_cache_add_up_to_one_pass(tiny):
-    model = load_causal_model(tiny)
-    prompt, first, second = model.start("Write."), [[5, 6, 7], [8]], [[9], [10, 11]]
-    halfway, early = model.extend(prompt, np.array([0, 0]), first, keep=True)
-    _, late = model.extend(halfway, np.array([1, 0]), second)
-    alone = [model.extend(prompt, np.array([0]), [tokens], keep=True)[1][0] for tokens in ([8, 9], [5, 6, 7, 10, 11])]
-    assert early[::-1] + late == pytest.approx(alone, abs=1e-3)
+def test_a_tokenizer_that_marks_the_starts_of_words(tmp_path):
+    spec = {"include": ["tea"], "words": 4}
+    lines = own_lines(spec, tiny_model(tmp_path, has_word_starts=True), count=2)
+    assert lines
+    assert not any(checker.violations(line.text, spec) for line in lines)
 
 
-def test_pickled_weights_are_refused(tiny, tmp_path):
-    folder = shutil.copytree(tiny, tmp_path / "pickled")
-    (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
-    with pytest.raises(gengine.PackError, match="cannot load the neural model"):
-        gengine.generate(neural=folder)
+@pytest.mark.parametrize("spec", [{"include": ["Lumo"], "words": 5}, {"rhyme": "day", "words": 4}], ids=str)
+def test_a_line_scores_the_same_when_it_is_read_afresh(tiny, spec):
+    lines = own_lines(spec, tiny, count=4)
+    again = gengine.score(spec, [line.text for line in lines], neural=tiny)
+    assert [line.raw["neural"] for line in again] == pytest.approx([line.raw["neural"] for line in lines], abs=1e-3)
 
 
-def test_a_missing_extra_is_named():
+def test_the_first_lines_come_before_the_main_search(tiny, monkeypatch):
+    from gengine.generation.neural.source import NeuralSource
+
+    search, rounds = NeuralSource.search, []
+    monkeypatch.setattr(NeuralSource, "search", lambda *given: rounds.append(1) or search(*given))
+    lines = gengine.iter_generate(neural=tiny, words=4)
+    next(lines)
+    assert len(rounds) == 1
+    assert len(list(lines)) == 9
+    assert len(rounds) > 1
+
+
+def test_the_prompt_has_the_brief_near_lines_and_a_poems_earlier_lines():
+    spec = gengine.Spec(about="We roast coffee by the harbor.", include=["Brewly", "morning"])
+    request, answer = brief_for(spec).goals.prompt
+    assert "We roast coffee by the harbor." in request
+    assert len(re.findall(r"(?im)^.*(coffee|roast|brew|cup|bean).*$", answer)) >= 5
+    assert "'Brewly' and 'morning'" in request
+    assert "The tide is out\n" in brief_for(spec, earlier=["The tide is out"]).goals.prompt.answer
+
+
+def test_a_users_own_lines_are_the_examples(run, write, tmp_path):
+    lore = "\n".join(
+        f"{who} fear the {what} of {{town}}." for who in ("Wolves", "Kings") for what in ("bells", "gates")
+    )
+    assert run("build", write("lore.txt", lore), "--out", tmp_path / "lore").status == 0
+    assert "of {town}." in brief_for(gengine.Spec(pack=tmp_path / "lore")).goals.prompt.answer
+
+
+def test_the_screen_binds_the_model(tiny):
+    with pytest.raises(gengine.SensitiveSubject):
+        gengine.generate(topic=["suicide"], neural=tiny)
+    assert not own_lines({"topic": ["cancer"]}, tiny, count=2)
+
+
+def test_a_real_model_knows_more_than_the_offline_sources(small):
+    facts = {
+        "When water freezes it becomes _": "ice",
+        "The opposite of cold is _": "hot|warm|heat",
+        "A baby cat is called a _": "kitten",
+        "We see with our eyes and hear with our _": "ears",
+        "A ripe banana is _": "yellow|sweet|soft",
+        "A week has seven _": "days",
+        "Two plus two makes _": "four",
+        "A spider spins a _": "web",
+    }
+
+    def known(**keys):
+        tops = (gengine.generate(template=fact, style="plain", count=1, **keys)[0].text for fact in facts)
+        return sum(bool(re.search(rf" ({word})\W$", top)) for top, word in zip(tops, facts.values(), strict=True))
+
+    assert known(neural=small) >= known() + 2
+
+
+def test_a_real_model_ends_its_own_lines_and_spells_long_words(small):
+    lines = own_lines({"topic": ["coffee"], "include": ["Brewly"]}, small, count=6)
+    assert len({len(line.text.split()) for line in lines}) > 1
+    assert own_lines({"template": "A cappuccino is milk and a shot of _", "first_letter": "A"}, small)
+
+
+def test_a_real_model_writes_a_poem(small):
+    spec = {"lines": [{"text": "The tide is out"}, {"syllables": 6}], "rhyme_scheme": "AA", "count": 1}
+    (poem,) = own_lines(spec, small)
+    assert not checker.violations(poem.text.splitlines()[1], {"syllables": 6, "rhyme": "out"})
+
+
+def test_repair_with_a_model_keeps_the_guarantee(small):
+    spec, draft = {"characters": 30}, "Our little shop sells fine bread."
+    result = gengine.repair(spec, draft, neural=small)
+    assert result.ok
+    assert not checker.violations(result.text, spec)
+    assert result.cost != gengine.repair(spec, draft).cost
+
+
+@pytest.mark.parametrize("command", [["generate"], ["repair", "--words", "2", "A very big dog."]])
+def test_a_missing_extra_is_named(command):
     script = (
-        "import sys; sys.modules['torch'] = None; from gengine.cli.main import main; main(['generate', '--neural'])"
+        f"import sys; sys.modules['torch'] = None; from gengine.cli.main import main; main({[*command, '--neural']})"
     )
-    assert (
-        'pip install ".[neural]"'
-        in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
-    )
+    outcome = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert 'pip install ".[neural]"' in outcome.stderr

@@ -103,6 +103,12 @@ def test_a_guide_steers_by_the_batterys_weight_and_leaves_no_share():
         assert (found.names, found.scores.tolist()) == (("ones",), [weight * ones])
 
 
+def test_a_quota_is_shared_by_all_groups_and_by_the_rows_that_have_finished():
+    found = beam_search(BitSpace([2, 6]), Battery({"ones": Counting(Stage.CHEAP)}), width=8, quota=4)
+    assert len(found) == 4
+    assert sorted(found.batch.ones.tolist())[-1] == 6
+
+
 class Histories(StepScorer):
     """Keeps each surviving row's bits, as a neural model keeps its cache, and values a bit by all those before it."""
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -27,6 +28,7 @@ from gengine.runtime.progress import silent
 
 _COLUMNS = ("id", "rank", "text", "score", "scores", "weak")
 # Up to this many lines are ranked as a whole; more are streamed, each page in its own order.
+# So are a neural model's, to someone who is waiting.
 _RANKED_AS_A_WHOLE = 500
 _SPECS_PER_TASK = 8
 
@@ -45,7 +47,7 @@ def generate(arguments: Namespace) -> int:
     written = noted = 0
     with progress_bars() if chat else nullcontext(silent) as progress:
         author = api.author_for(spec, Functions(), chat, progress)
-        streams = spec.count > _RANKED_AS_A_WHOLE and not chat
+        streams = not chat and (spec.count > _RANKED_AS_A_WHOLE or (bool(spec.neural) and sys.stdout.isatty()))
         pages = api.candid_pages(author, False) if streams else [api.ranked(spec, author, bool(chat))]
     for page in pages:
         for message in author.notes[noted:]:
@@ -72,16 +74,16 @@ def _batch(arguments: Namespace, keys: dict[str, Any], chat: str | None) -> int:
     """A line's keys replace the spec file's, and flags replace both."""
     defaults = load_spec(arguments.spec.absolute()).given() if arguments.spec else {}
     keys = relative_to(keys, Path.cwd())
-    load_spec(defaults, **keys)
+    shared = load_spec(defaults, **keys)
     output = Output(arguments.format, (*_COLUMNS[:-1], "error", "code", "weak"), arguments.explain, in_a_pipe="jsonl")
     numbered = ((number, line) for number, line in enumerate(read_lines(arguments.batch), 1) if line.strip())
     run = partial(_run_specs, arguments.batch, arguments.batch.absolute().parent, defaults, keys, chat)
     if chat:
         note(f"sending each brief to {model_for(chat).place}")
+    # One neural model uses every core, and a copy for each would fill the memory.
+    size, jobs = (1, arguments.jobs or 1) if shared.neural else (_SPECS_PER_TASK, arguments.jobs)
     statuses = set()
-    for rows, messages, status in chain.from_iterable(
-        parallel_map(run, chunked(numbered, _SPECS_PER_TASK), arguments.jobs)
-    ):
+    for rows, messages, status in chain.from_iterable(parallel_map(run, chunked(numbered, size), jobs)):
         output.write(rows if output.shows_errors or not status else [])
         for message in messages:
             note(message)

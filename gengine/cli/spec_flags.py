@@ -43,7 +43,7 @@ VALUE_FLAGS = {
     "case": ("CASE", "sentence, title, lower or upper"),
     "end": ("MARK", "auto, none or a closing mark"),
     "search": ("beam=N", "how widely to search"),
-    "neural": ("true|MODEL", "let a Hugging Face model propose and score words"),
+    "neural": ("true|MODEL", "write with a local Hugging Face model"),
     "pack": ("DIR", "a pack from gengine build"),
     "kenlm": ("FILE", "a KenLM model to use in place of the pack's"),
     "count": ("N", "how many lines (10)"),

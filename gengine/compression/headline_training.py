@@ -13,7 +13,7 @@ from gengine.errors import InputError
 from gengine.lm.compressor.pairs import Pair
 from gengine.lm.english.printed import core, fold, folded_words
 from gengine.lm.models.headliner import CONTEXT, STOP, Headliner, HeadlinerWeights, Sources, choose_words, read_sources
-from gengine.lm.models.transformer import import_torch
+from gengine.lm.neural import import_torch
 from gengine.lm.syntax.trees import parse_lines
 from gengine.runtime.arrays import Ints
 from gengine.runtime.parallel import chunked

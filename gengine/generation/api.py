@@ -57,5 +57,5 @@ def generate(spec: SpecLike = None, *, scorers: Scorers = None, chat: Chat | Non
 def iter_generate(
     spec: SpecLike = None, *, scorers: Scorers = None, chat: Chat | None = None, **keys: Any
 ) -> Iterator[Line]:
-    """The lines of `generate` as they are found, in pages of fifty, each page best first."""
+    """The lines of `generate` as they are found, in pages of fifty (fewer with `neural`), each page best first."""
     return chain.from_iterable(author_for(*with_functions(spec, scorers, keys), chat).pages())

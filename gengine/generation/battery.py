@@ -39,6 +39,10 @@ class LineBattery(Battery[Any]):
         return list(zip(self.line_scorers.values(), self.weights.tolist(), strict=True))
 
     @property
+    def is_slow(self) -> bool:
+        return any(scorer.slow for scorer in self.line_scorers.values())
+
+    @property
     def named_weights(self) -> dict[str, float]:
         return dict(zip(self.names, self.weights.tolist(), strict=True))
 

@@ -18,6 +18,8 @@ _PLACED_KINDS = ("price", "offer", "year", "place")
 def fillers_among(lines: Lines, brief: Brief, surroundings: Surroundings, is_last_resort: bool) -> dict[str, Bools]:
     """For each key of the spec that lines can meet in name only, those that do."""
     goals, lexicon, found = brief.goals, brief.lexicon, {}
+    if lines.knows_the_brief:
+        return {}
     # A line for a people is about them, and a mnemonic is about its letters.
     is_excused = (
         surroundings.is_in_a_poem

@@ -59,7 +59,7 @@ def demands_on(poem: Spec, texts: Sequence[str], at: int) -> tuple[Spec, Surroun
     spec = Spec(pack=poem.pack, weights=poem.weights) if "text" in own else line_spec(poem, own)
     held = [entry for entry in poem.include if holds(texts[at], entry)]
     rhymes = tuple(Rhyme(folded_words(texts[other])[-1]) for other in rhyme_partners(poem, at) if other < at)
-    return replace(spec, include=(*spec.include, *held)), Surroundings(rhymes)
+    return replace(spec, include=(*spec.include, *held)), Surroundings(rhymes, earlier=tuple(texts[:at]))
 
 
 def _score_poem(spec: Spec, text: str, functions: Functions) -> Line:
@@ -80,7 +80,8 @@ def _score_poem(spec: Spec, text: str, functions: Functions) -> Line:
 def _score_lines(
     spec: Spec, texts: Sequence[str], functions: Functions, surroundings: Surroundings = ALONE
 ) -> list[Line]:
-    brief = brief_for(replace(spec, drafts=(), weights=dict(spec.weights) | dict.fromkeys(PROVENANCE, 0.0)), texts)
+    weights = dict(spec.weights) | dict.fromkeys(PROVENANCE, 0.0)
+    brief = brief_for(replace(spec, drafts=(), weights=weights), texts, surroundings.earlier)
     printer = Printer.of(brief)
     battery = LineBattery(brief, printer, functions.scorers)
     checker = Checker(brief, rules_for(brief, printer, functions, surroundings))

@@ -16,7 +16,7 @@ from gengine.generation.constraints import Rules
 from gengine.generation.relevance import fillers_among
 from gengine.generation.results import Line
 from gengine.generation.spec.wording import Exclusion, NearRepeats
-from gengine.generation.weakness import WEAK_BELOW, chance_of_being_usable
+from gengine.generation.weakness import is_weak
 from gengine.lm.english.grammar import COLON
 from gengine.lm.english.printed import folded_words
 from gengine.lm.english.slogans import is_known_slogan
@@ -27,6 +27,7 @@ from gengine.runtime.arrays import Floats, Ints, best_per_group, count_rows, run
 from gengine.search import Solutions
 
 _POOL = 2000
+_MOST_FOR_A_SLOW_SCORER = 10
 # In a list this short, lines that open alike count as one family.
 _FEW_LINES = 30
 _REUSE_COST = 0.12
@@ -104,7 +105,11 @@ class Selector:
         # The best of each family come first, so that a few families cannot fill the list.
         runner_up = ~run_starts(families[rows])
         merit = scores[rows] + brief.jitter(families[rows]) - _SAME_FAMILY_COST * 2 * runner_up
-        rows = rows[top(merit, 2 + 3 * min(brief.spec.count, 60) + min(len(brief.spec.unlike), 40))]
+        most = 2 + 3 * min(brief.spec.count, 60) + min(len(brief.spec.unlike), 40)
+        if self._battery.is_slow:
+            # The model has scored its own lines already.
+            most = len(rows) if lines.knows_the_brief else min(brief.spec.count, _MOST_FOR_A_SLOW_SCORER)
+        rows = rows[top(merit, most)]
         self._offered.update(hashes[rows].tolist())
         return rows
 
@@ -201,7 +206,7 @@ class Selector:
             # No line is far from a topic that was not given.
             raw = {name: value for name, value in raw.items() if name not in ("setting", "focus", "rival")}
         is_ours = not candidate.is_someones and bool(self._wears[candidate.lines.words[candidate.row]].any())
-        weak = is_ours and chance_of_being_usable(raw, self._brief.goals.style.name) < WEAK_BELOW
+        weak = is_ours and is_weak(raw, self._brief.goals.style.name, candidate.lines.knows_the_brief)
         about |= {"weak": weak} | candidate.lines.details(candidate.row)
         return Line.of(candidate.text, self._battery, candidate.raw, **about)
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from math import exp
 
 WEAK_BELOW = 0.4
+# The value of `neural` at which the default model's lines have that chance.
+_WEAK_FOR_A_MODEL = 0.0
 MOSTLY_WEAK = (
     "most of these lines are weak, since the style's own lines have little that fits this brief; "
     "a chat model (--chat) will do better, under the same constraints"
@@ -36,3 +38,10 @@ def chance_of_being_usable(raw: Mapping[str, float], style: str) -> float:
     log_odds = _BIAS.get(style, _BIAS["proverb"])
     log_odds += sum(weight * (raw.get(name, usual) - usual) for name, (weight, usual) in _SCORERS.items())
     return 1 / (1 + exp(-max(log_odds, -50)))
+
+
+def is_weak(raw: Mapping[str, float], style: str, is_a_models: bool) -> bool:
+    """The offline scorers say next to nothing of a neural model's own line."""
+    if is_a_models:
+        return raw["neural"] < _WEAK_FOR_A_MODEL
+    return chance_of_being_usable(raw, style) < WEAK_BELOW

@@ -21,9 +21,14 @@ from gengine.generation.spec.model import MAX_BEAM
 from gengine.runtime.parallel import one_blas_thread
 
 PAGE = 50
+# With a slow scorer pages are small, so that lines come as they are found.
+_FIRST_SLOW_PAGE, _SLOW_PAGE = 2, 10
 _WIDER = 3
 # For each round of a page, how sound a line must be to be taken then. Only a draft is sound beyond doubt.
 _STANDARDS = {0: np.inf, 1: np.inf, 2: -1.2, 3: -1.9, 4: -2.3, 5: -np.inf, 6: -np.inf, 7: -np.inf}
+# Another round in the hope of sounder lines would take seconds. Later pages skip the patterns' first rounds.
+_SLOW_STANDARDS = {turn: np.inf if turn < 2 else -np.inf for turn in _STANDARDS}
+_LATER_SLOW_STANDARDS = {turn: standard for turn, standard in _SLOW_STANDARDS.items() if turn not in (2, 3)}
 _RELAXED_STANDARDS = {4: -np.inf, 3: -np.inf}
 _MENDS = {
     "include": "require fewer words, or allow longer lines",
@@ -49,12 +54,12 @@ class Writer:
     @one_blas_thread
     def __init__(self, spec: Spec, functions: Functions, surroundings: Surroundings = ALONE) -> None:
         """Raises `Unsatisfiable` if the spec provably cannot be met."""
-        self._brief, self._functions, self._surroundings = brief_for(spec), functions, surroundings
+        self._brief = brief_for(spec, earlier=surroundings.earlier)
+        self._functions, self._surroundings = functions, surroundings
         self._printer = Printer.of(self._brief)
         self._battery = LineBattery(self._brief, self._printer, functions.scorers)
         self._set_up(is_last_resort=False)
         self._wanted = spec.count
-        self._is_slow = any(scorer.slow for scorer, _ in self._battery.weighted)
         self.shortfall: str | None = None
         self.notes, self.weights = self._brief.notes + self._battery.notes, self._battery.named_weights
         if not self._sources:
@@ -62,7 +67,7 @@ class Writer:
 
     def _set_up(self, is_last_resort: bool) -> None:
         brief, printer, battery = self._brief, self._printer, self._battery
-        if is_last_resort and not self._surroundings.is_in_a_poem and not self._is_slow:
+        if is_last_resort and not self._surroundings.is_in_a_poem and not self._battery.is_slow:
             brief = replace(brief, spec=replace(brief.spec, search={"beam": min(_WIDER * brief.spec.beam, MAX_BEAM)}))
         self.rules = rules = rules_for(brief, printer, self._functions, self._surroundings, is_last_resort)
         blanks = possible_blanks(brief, rules)
@@ -77,7 +82,7 @@ class Writer:
         delivered, relaxed = 0, False
         for number in count():
             missing = self._wanted - delivered
-            size = min(PAGE, missing)
+            size = min(self._page_size(number), missing)
             # A later page can make up for a thin one, but not for the last.
             fewest = size if size == missing else size // 4
             page = self._page(number, size, relaxed)
@@ -101,10 +106,20 @@ class Writer:
             if self.shortfall or delivered == self._wanted:
                 return
 
+    def _page_size(self, number: int) -> int:
+        if not self._battery.is_slow or self._surroundings.is_in_a_poem:
+            return PAGE
+        return _SLOW_PAGE if number else min(_FIRST_SLOW_PAGE, max(self._wanted // 2, 1))
+
+    def _standards(self, number: int, relaxed: bool) -> dict[int, float]:
+        if relaxed:
+            return _RELAXED_STANDARDS
+        return (_LATER_SLOW_STANDARDS if number else _SLOW_STANDARDS) if self._battery.is_slow else _STANDARDS
+
     @one_blas_thread
     def _page(self, number: int, size: int, relaxed: bool) -> list[Line]:
         page: list[Line] = []
-        for turn, standard in (_RELAXED_STANDARDS if relaxed else _STANDARDS).items():
+        for turn, standard in self._standards(number, relaxed).items():
             if len(page) == size:
                 break
             if not (due := [source for source in self._sources if turn in source.turns]):
@@ -112,8 +127,7 @@ class Writer:
             this_round = Round(number, self.notes, self._selector.reuse_penalty(), self._selector.finalists)
             for source in due:
                 self._search(source, this_round)
-            # With a slow scorer, another round in the hope of sounder lines would take seconds.
-            page += self._selector.take(size - len(page), -np.inf if self._is_slow else standard)
+            page += self._selector.take(size - len(page), standard)
             if relaxed:
                 page += self._selector.take_similar(size - len(page))
         return page

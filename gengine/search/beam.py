@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gengine.runtime.arrays import Ints, best_per_group, mix
+from gengine.runtime.arrays import Ints, best_per_group, mix, top
 from gengine.search.battery import Battery, Tally
 from gengine.search.protocols import B, Constraint, Space, Stage
 from gengine.search.results import BackPointers, Finalists, Hypotheses, Solutions
@@ -18,12 +18,14 @@ def beam_search(
     *,
     width: int,
     shortlist: int = 3,
+    quota: int | None = None,
     finalists: Finalists[B] | None = None,
 ) -> Solutions[B]:
     """Advance every group of `space` at once, and return the rows that finish.
 
     After each step a group keeps its `width` best rows, and ties go to the row that the space listed first. Costly
     scorers see `shortlist` times as many. The final stage sees the `finalists`, or else every finished row.
+    A `quota` bounds the rows of all groups together, and each row that finishes keeps its place in it.
     """
     removed: Counter[str] = Counter()
     pointers = BackPointers()
@@ -50,6 +52,8 @@ def beam_search(
             battery.update(batch, tally, Stage.COSTLY)
         best = _recombined(space, batch, battery, tally)
         best = best[best_per_group(batch.group[best], battery.total(tally.raw[best]), width)]
+        if quota is not None:
+            best = best[top(battery.total(tally.raw[best]), quota - sum(len(rows.batch) for rows in done))]
         kept = kept[best]
         nodes = pointers.add(live.nodes[expansion.parents[kept]], expansion.moves[kept])
         live = Hypotheses(batch.take(best), tally.take(best), nodes)

@@ -8,7 +8,7 @@ import numpy as np
 from gengine.lm.build.corpus import Corpus, corpus_tokens
 from gengine.lm.build.recipe import Source
 from gengine.lm.english.grammar import ENDS_SENTENCE, MARKS, TAGS
-from gengine.lm.models.transformer import import_torch
+from gengine.lm.neural import import_torch
 from gengine.lm.pack.recurrent import Recurrent, word_features
 from gengine.lm.pack.tables import RESERVED, Vectors
 from gengine.runtime.arrays import Array, Ints, unit

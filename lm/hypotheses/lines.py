@@ -42,6 +42,8 @@ class Lines(Batch):
     """A bit for each required entry that is still to be placed."""
 
     has_a_pattern = False
+    knows_the_brief = False
+    """Whether its writer read the brief, so that it is on the subject whatever its words."""
 
     @cached_property
     def filled(self) -> Bools:

@@ -1,1 +1,1 @@
-"""Adapters to KenLM and transformers, and the weights of the headline and summary models."""
+"""An adapter to KenLM, and the weights of the headline, subject and summary models."""

@@ -17,7 +17,7 @@ from gengine.lm.compressor.features import folded
 from gengine.lm.compressor.network import QUESTIONS, load_compressor
 from gengine.lm.english.grammar import TAG, TAGS
 from gengine.lm.english.text import Span
-from gengine.lm.models.transformer import import_torch
+from gengine.lm.neural import import_torch
 from gengine.lm.syntax.trees import Tree
 from gengine.runtime.arrays import Array, Floats, Ints, expand_runs, offsets_of
 

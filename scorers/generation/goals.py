@@ -1,20 +1,24 @@
 """What every scorer of lines is given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from gengine.lm.english.grammar import NOUN, POS_OF
 from gengine.lm.english.meanings import SORT, WARES
-from gengine.lm.models.transformer import DEFAULT_MODEL, CausalModel, Continuations, load_causal_model
+from gengine.lm.neural import DEFAULT_MODEL, load_causal_model
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.meanings import Meanings, meanings_of
 from gengine.lm.pack.pack import Style
 from gengine.lm.pack.sections import sections_of
 from gengine.lm.pack.tables import EMOTIONS, NO_LEXEME
 from gengine.runtime.arrays import Array, Bools, Floats, Ints, unit
+
+if TYPE_CHECKING:
+    from gengine.lm.neural.tree import TokenTree
 
 # A cosine at which a word is fully on topic.
 _CLOSE = 0.75
@@ -26,6 +30,14 @@ _FOR_ITS_SORT, _FOR_ANOTHER_SORT = 0.75, 0.25
 _OFF_TOPIC, _NEAR, _NEAR_ONE_TOPIC = 0.6, 0.55, 0.45
 # Besides wares: a line for a cat is none for a dog.
 _RIVALS = SORT["animal"]
+
+
+class Prompt(NamedTuple):
+    """For a neural model."""
+
+    request: str
+    answer: str
+    """Its start."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +65,7 @@ class Goals:
     """A bit for each syllable that the meter stresses."""
     has_drafts: bool
     neural: str | None
-    instruction: str
-    """The brief in words, for a neural model."""
+    prompt_for: Callable[["Goals"], Prompt]
 
     @property
     def asked(self) -> set[str]:
@@ -64,10 +75,16 @@ class Goals:
         return {name for name, value in keys.items() if value is not None} | set(self.sounds)
 
     @cached_property
-    def neural_prompt(self) -> tuple[CausalModel, Continuations]:
-        """The model, and its state after the instruction."""
+    def prompt(self) -> Prompt:
+        return self.prompt_for(self)
+
+    @cached_property
+    def answers(self) -> "TokenTree":
+        """The neural model's, to the prompt. Its source and its scorer share them."""
         model = load_causal_model(self.neural or DEFAULT_MODEL)
-        return model, model.start(self.instruction)
+        from gengine.lm.neural.tree import TokenTree
+
+        return TokenTree(model, model.prompt(*self.prompt))
 
     @cached_property
     def topic_is_unnamed(self) -> bool:

@@ -3,27 +3,28 @@
 import numpy as np
 
 from gengine.lm.hypotheses.lines import ReadLines
-from gengine.lm.models.transformer import QUOTE
-from gengine.runtime.arrays import Floats, count_rows
-from gengine.runtime.parallel import chunked
+from gengine.runtime.arrays import Floats
 from gengine.scorers.generation.base import LineScorer
 from gengine.search import Stage
 
-_LINES_AT_ONCE = 32
-_RARITY_FORGIVEN = 0.5
+_OF_THE_ENDING, _OF_THE_WORST = 0.3, 0.1
 
 
 class Neural(LineScorer):
-    """About -1 to 1: the log probability a word, less part of the words' own rarity."""
+    """About -1 to 1: the mean log probability of a token. The ending and the worst token count again.
+
+    Those two are where a constraint shows, if it forced the model's hand.
+    """
 
     stage = Stage.FINAL
-    opaque = slow = True
+    slow = True
 
     def score(self, batch: ReadLines) -> Floats:  # type: ignore[override]
-        model, prompt = self.goals.neural_prompt
-        tokens, totals = model.tokens([text + QUOTE for text in batch.texts]), np.zeros(len(batch))
-        # Lines of like length go together, so that little is padding.
-        for rows in chunked(sorted(range(len(batch)), key=lambda row: len(tokens[row])), _LINES_AT_ONCE):
-            _, totals[rows] = model.extend(prompt, np.zeros(len(rows), dtype=int), [tokens[r] for r in rows], keep=True)
-        rarity = count_rows(self.lexicon.log_frequency[batch.words] * batch.filled)
-        return (totals - _RARITY_FORGIVEN * rarity) / (batch.length + 1) + 0.5
+        answers = self.goals.answers
+        tokens = answers.model.pieces([f" {text}\n" for text in batch.texts])
+        return np.array([_value(by_token) for by_token in answers.log_probabilities(tokens)])
+
+
+def _value(by_token: Floats) -> float:
+    worst = by_token[1:].min(initial=0)
+    return 1 + float(by_token.mean() + _OF_THE_ENDING * by_token[-2:].sum() + _OF_THE_WORST * worst) / 2

@@ -3,12 +3,12 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from gengine.errors import likely_mend
-from gengine.generation.brief.instruction import instruction
+from gengine.generation.brief.prompt import prompt_for
 from gengine.generation.brief.prose import read_prose
 from gengine.generation.brief.requirements import Requirement, RequirementReader
 from gengine.generation.spec import Spec
@@ -75,8 +75,11 @@ def speller_for(spec: Spec) -> Speller:
     return Speller(load_pack(spec.pack), spec.pronounce, spec.placeholders)
 
 
-def brief_for(spec: Spec, texts: Sequence[str] = ()) -> Brief:
-    """The words of `texts` and of the drafts join the lexicon, so that those lines can be checked."""
+def brief_for(spec: Spec, texts: Sequence[str] = (), earlier: Sequence[str] = ()) -> Brief:
+    """The words of `texts` and of the drafts join the lexicon, so that those lines can be checked.
+
+    In a poem, `earlier` has the lines before this one.
+    """
     if spec.template and spec.template.pieces[-1].mark and spec.end == "auto":
         spec = replace(spec, end=MARKS[spec.template.pieces[-1].mark].strip())
     speller = speller_for(spec)
@@ -88,8 +91,16 @@ def brief_for(spec: Spec, texts: Sequence[str] = ()) -> Brief:
     spec = replace(spec, topic=tuple(dict.fromkeys([*spec.topic, *prose.topics]))) if prose.topics else spec
     own_places = pack.style(style).patterns.places[len(PLACES) :] if pack.is_users(style) else []
     reader = RequirementReader(spec, speller, [*prose.entries, *map(Wording, own_places)])
+    # A neural model may use any word of the brief, whether the pack has it or not.
+    told = [
+        word
+        for word in folded_words(" ".join(spec.topic))
+        if spec.neural and not pack.proposable[pack.find(word)].any()
+    ]
     typed, pronunciations = list(reader.typed), {}
-    for word in dict.fromkeys(word for text in (*texts, *spec.drafts) for word in words_and_marks(text, signed)[0]):
+    for word in dict.fromkeys(
+        word for text in (*texts, *spec.drafts, *told) for word in words_and_marks(text, signed)[0]
+    ):
         (usual, *others), first = speller.readings(word), len(pack.text) + len(typed)
         pronunciations[word] = range(first, first + len(speller.pronunciations(word)))
         typed += [usual._replace(variant=variant) for variant in range(len(pronunciations[word]))] + others
@@ -120,7 +131,7 @@ def brief_for(spec: Spec, texts: Sequence[str] = ()) -> Brief:
         beats=beats_of(spec.meter) >> optional_beats(spec.meter)[0] if spec.meter else None,
         has_drafts=bool(spec.drafts),
         neural=spec.neural,
-        instruction=instruction(spec, style),
+        prompt_for=partial(prompt_for, spec, earlier),
     )
     notes = list(_guesses(spec, speller, reader.typed))
     foreign = (

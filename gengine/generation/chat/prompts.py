@@ -28,7 +28,7 @@ def request(spec: Spec, count: int, taken: Sequence[str]) -> str:
     text += f" They should call the colour {spec.color} to mind." if spec.color else ""
     text += f" Use {' and '.join(spec.sounds)} within a line." if spec.sounds else ""
     text += " Each must be original, make sense, and promise nothing that this brief does not say."
-    rules = list(_poem_rules(spec) if spec.lines else _rules(spec))
+    rules = list(_poem_rules(spec) if spec.lines else rules_in_words(spec))
     if rules:
         text += "\n\nEach must follow every one of these rules:\n" + "\n".join(f"- {rule}" for rule in rules)
     if taken:
@@ -52,7 +52,7 @@ def _entry(entry: Required) -> str:
     )
 
 
-def _rules(spec: Spec) -> Iterator[str]:
+def rules_in_words(spec: Spec) -> Iterator[str]:
     yield from (f"Contain {_entry(entry)}, spelt exactly so" for entry in spec.include)
     if spec.exclude:
         yield f"Never use, in any form: {', '.join(spec.exclude[: 5 * _MOST_LISTED])}"
@@ -98,7 +98,7 @@ def _poem_rules(spec: Spec) -> Iterator[str]:
     if spec.rhyme_scheme:
         yield f"Rhyme {spec.rhyme_scheme}, with perfect rhymes on different words (- is a line that need not rhyme)"
     by_line = [
-        f'Be exactly "{own["text"]}"' if "text" in own else "; ".join(_rules(line_spec(spec, own)))
+        f'Be exactly "{own["text"]}"' if "text" in own else "; ".join(rules_in_words(line_spec(spec, own)))
         for own in spec.lines
     ]
     if len(set(by_line)) == 1:

@@ -84,6 +84,10 @@ class Screen(Rule):
             self.subject.is_harm or bool(met & _DELICATE) or any(met & one and met & other for one, other in _CLASHES)
         )
 
+    @property
+    def needs_a_pattern(self) -> bool:
+        return (self.subject.is_harm or self.subject.is_a_people) and not (self._is_users or self._is_lenient)
+
     @cached_property
     def _charges(self) -> Array:
         return charges_for(self._brief, self.subject)

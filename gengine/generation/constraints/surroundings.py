@@ -16,6 +16,10 @@ class Surroundings:
     """Words not to rhyme with."""
     is_in_a_poem: bool = False
     """Then the whole poem has to show the topic, and not each line."""
+    earlier: tuple[str, ...] = ()
+    """The lines before this one."""
+    runs_on: bool = False
+    """Whether the next line can finish this one's sentence."""
     may_quote: bool = False
     """Whether it may be a bank's line as it stands, since the poem is new in other ways."""
     model: int | None = None

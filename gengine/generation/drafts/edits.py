@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -54,10 +54,10 @@ def _paraphrases() -> dict[str, list[_Paraphrase]]:
     return table
 
 
-def edits_of(draft: Draft) -> list[Edit]:
+def edits_of(draft: Draft, proposed: Iterable[Edit] = ()) -> list[Edit]:
     """Each result once, at its lowest prior cost."""
     kinds = (_punctuation, _paraphrased, _with_synonyms, _with_required_words, _with_adjectives, _without_modifiers)
-    edits = sorted(chain.from_iterable(kind(draft) for kind in kinds), key=lambda edit: -edit.prior)
+    edits = sorted(chain(proposed, *(kind(draft) for kind in kinds)), key=lambda edit: -edit.prior)
     return list({draft.text_with([edit]): edit for edit in edits}.values())
 
 
@@ -118,7 +118,7 @@ def _touches_a_name(draft: Draft, first: int, end: int) -> bool:
     return any(draft.is_fixed[at] and not draft.folded[at].endswith(("not", "n't")) for at in range(first, end))
 
 
-def _open_words(draft: Draft) -> Iterator[tuple[int, str, str]]:
+def open_words(draft: Draft) -> Iterator[tuple[int, str, str]]:
     """The place, lemma and part of speech of each word that a synonym may replace."""
     tree = draft.tree
     for at, (word, tag, tokens) in enumerate(zip(draft.folded, draft.tags, draft.tokens, strict=True)):
@@ -143,7 +143,7 @@ def _inflected(draft: Draft, lemma: str, tag: str) -> list[str] | None:
 
 
 def _with_synonyms(draft: Draft) -> Iterator[Edit]:
-    for at, lemma, pos in _open_words(draft):
+    for at, lemma, pos in open_words(draft):
         # A driver is no mere motorist: who someone is must not drift.
         least = _SURE_ENOUGH_FOR_A_PERSON if pos == "noun" and sorts().get(lemma, 0) & HUMAN else 0
         for other, share in synonyms_of(lemma, pos).items():
@@ -164,7 +164,7 @@ def _with_required_words(draft: Draft) -> Iterator[Edit]:
                         yield Edit(2 * at + 1, 2 * at + 2, word, "punctuation", 0)
                 if word.lower() in draft.folded:
                     continue
-                for at, lemma, pos in _open_words(draft):
+                for at, lemma, pos in open_words(draft):
                     other = morphology.lemma(word, draft.tags[at])
                     share = max(synonyms_of(other, pos).get(lemma, 0), synonyms_of(lemma, pos).get(other, 0))
                     if share and morphology.inflect(other, draft.tags[at]) == word:
@@ -185,7 +185,7 @@ def _with_adjectives(draft: Draft) -> Iterator[Edit]:
     ]
     adjectives = [word for word in dict.fromkeys(mild + required) if word not in draft.folded]
     lexemes = np.array([lexicon.speller.reading(word, TAG["JJ"]).lexeme for word in adjectives])
-    for at, _, pos in _open_words(draft):
+    for at, _, pos in open_words(draft):
         token = draft.tokens[at][0]
         if pos != "noun" or not at or tree.relations[token] == "compound" or draft.before(at):
             continue

@@ -4,16 +4,23 @@ import re
 from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
 from math import exp
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gengine.generation.brief import Brief, Printer
 from gengine.generation.constraints import Checker, Rules
 from gengine.generation.spec.keys import MAX_WORDS
 from gengine.generation.weakness import WEAK_BELOW
 from gengine.lm.english.printed import core
+from gengine.lm.neural import load_causal_model
 from gengine.search import Battery, beam_search
 
+if TYPE_CHECKING:
+    from gengine.generation.drafts.draft import Draft
+    from gengine.generation.drafts.rewording import Rewording
+
 _BEAM = 24
+# How many of the cheapest repairs a neural model reads.
+_JUDGED = 10
 # About what an edit costs.
 _WEIGHTS = {"edits": 1.0, "needed": 0.8}
 
@@ -91,13 +98,30 @@ class Mender:
         # These load the parser, which a valid draft does not need.
         from gengine.generation.drafts.draft import Draft
         from gengine.generation.drafts.edits import edits_of
-        from gengine.generation.drafts.space import EditCost, EditsNeeded, RepairSpace
+        from gengine.generation.drafts.space import DEAREST_REPAIR, EditCost, EditsNeeded, RepairSpace
 
         draft = Draft.of(self._brief, text)
-        space = RepairSpace(draft, edits_of(draft), self._checker)
+        model = self._rewording(draft)
+        edits = edits_of(draft, model.edits() if model else ())
+        space = RepairSpace(draft, edits, self._checker, _JUDGED if model else 1)
         battery = Battery({"edits": EditCost()}, _WEIGHTS).guided({"needed": EditsNeeded()})
-        found = beam_search(space, battery, width=_BEAM)
-        return (space.text_of(found.batch, 0), float(found.batch.cost[0])) if len(found) else None
+        found = beam_search(space, battery, width=_BEAM).batch
+        if not len(found):
+            return None
+        if not model:
+            return space.text_of(found, 0), float(found.cost[0])
+        texts = [space.text_of(found, row) for row in range(min(len(found), _JUDGED))]
+        costs = model.judged(texts, found.cost[:_JUDGED], found.made[:_JUDGED].sum(axis=1))
+        return (texts[costs.argmin()], float(costs.min())) if costs.min() <= DEAREST_REPAIR else None
+
+    def _rewording(self, draft: "Draft") -> "Rewording | None":
+        if not (name := self._brief.spec.neural):
+            return None
+        # Loading the model says what to install, and an import would not.
+        load_causal_model(name)
+        from gengine.generation.drafts.rewording import Rewording
+
+        return Rewording(draft, name)
 
     def _as_printed(self, text: str) -> str:
         """A draft keeps its own case and closing mark, unless the spec sets them."""

@@ -16,7 +16,7 @@ from gengine.search import Batch, Expansion, Scorer
 
 MOST_EDITS = 5
 # An edit that is less likely than this to keep the meaning is never made, and nor is such a set of edits.
-_DEAREST_EDIT, _DEAREST_REPAIR = -np.log(0.27), -np.log(0.1)
+_DEAREST_EDIT, DEAREST_REPAIR = -np.log(0.27), -np.log(0.1)
 # So that of two equally safe repairs the one with fewer edits wins.
 _PER_EDIT = 0.1
 _BESIDE_ANOTHER = 0.3
@@ -94,12 +94,14 @@ class Splices:
 
 
 class RepairSpace:
-    def __init__(self, draft: Draft, edits: list[Edit], checker: Checker) -> None:
+    def __init__(self, draft: Draft, edits: list[Edit], checker: Checker, wanted: int = 1) -> None:
+        """Once `wanted` repairs have passed, only cheaper ones are tried."""
+        self._wanted, self._passed = wanted, list[float]()
         self._draft, self._checker, brief = draft, checker, draft.brief
         text = "".join(draft.pieces)
         self._width, line = checker.width(text), checker.as_line(text)
         edits = [edit for edit in edits if all(map(brief.numbers_of, words_and_marks(edit.text)[0]))]
-        self.edits, self._best = edits, _DEAREST_REPAIR + _PER_EDIT * MOST_EDITS
+        self.edits, self._best = edits, DEAREST_REPAIR + _PER_EDIT * MOST_EDITS
         if not edits:
             return
         self._splices = Splices(draft, edits, line, lambda word: brief.numbers_of(word)[0])
@@ -141,10 +143,13 @@ class RepairSpace:
         children.excess[:] = np.where(excess > 0, excess, 1)
         # Rules that only the text shows are checked last, on the cheapest rows that pass all the others.
         for row in top(np.where(excess == 0, -children.cost, -np.inf), _CHECKS_A_STEP).tolist():
+            if children.cost[row] >= self._best:
+                break
             text = self.text_of(children, row)
             if not any(self._checker.text_violations(text)) and not self._checker.violations(text):
-                self._best, children.excess[row] = children.cost[row], 0
-                break
+                children.excess[row] = 0
+                self._passed = sorted([*self._passed, children.cost[row]])[: self._wanted]
+                self._best = self._passed[-1] if len(self._passed) == self._wanted else self._best
         return Expansion(parents, edits, children)
 
     def text_of(self, batch: Repairs, row: int) -> str:

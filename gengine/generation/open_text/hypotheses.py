@@ -19,7 +19,6 @@ class Prefixes(ParsedLines):
     blank: Ints
     """Which of the search's blanks a row fills."""
     first_family: int
-    source_doubt: float
     state: Ints
     """Of the automaton."""
     path_odds: Floats
@@ -30,12 +29,12 @@ class Prefixes(ParsedLines):
     """What `add_arcs` remembers."""
 
     @classmethod
-    def of(cls, blanks: Lines, first_family: int, doubt: float) -> "Prefixes":
+    def of(cls, blanks: Lines, first_family: int) -> "Prefixes":
         rows, no_syntax = np.arange(len(blanks)), np.zeros((3, *blanks.words.shape), dtype=np.uint8)
         heads, relations, usages = no_syntax
         return cls(
             rows, blanks.words, blanks.marks, blanks.length, blanks.owed, heads, relations, usages,
-            written=np.zeros_like(rows), blank=rows, first_family=first_family, source_doubt=doubt,
+            written=np.zeros_like(rows), blank=rows, first_family=first_family,
             state=np.full(len(rows), BETWEEN_SENTENCES), path_odds=np.zeros(len(rows)), forced=np.zeros_like(rows),
             recent=np.tile(NOTHING_RECENT, (len(rows), 1)),
         )  # fmt: skip
@@ -63,4 +62,4 @@ class Prefixes(ParsedLines):
 
     @property
     def doubt(self) -> float:
-        return self.source_doubt
+        return 1

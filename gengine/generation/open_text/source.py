@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -26,7 +26,9 @@ _DRY_RUNS_BEFORE_LENIENCE = 2
 _MOST_BLANKS = 24
 # What a word near the topic gains among the proposals.
 _NUDGE = 0.3
-_NOISE_UNDER_INITIALS = (20.0, 14.0)
+# How much stronger the noise is on the first words, where the blanks have to part ways.
+_OPENING_NOISE, _NOISE_UNDER_INITIALS = (2.0, 2.0), (20.0, 14.0)
+_BLANKS_PER_LINE = 2 / 3
 
 
 class OpenTextSource:
@@ -35,10 +37,6 @@ class OpenTextSource:
     name = "open"
     invents: ClassVar[bool] = True
     turns: Collection[int] = (4, 6, 7)
-    doubt = 1.0
-    blanks_per_line = 2 / 3
-    opening_noise = (2.0, 2.0)
-    """How much stronger the noise is on the first words, where the blanks have to part ways."""
 
     def __init__(self, brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, blanks: Lines) -> None:
         self._brief, self._rules, self._printer, self._battery, self._blanks = brief, rules, printer, battery, blanks
@@ -47,9 +45,8 @@ class OpenTextSource:
         self._page = -1
         # Unless the form is strict, even a poor pattern's child reads better, so open text waits until those run out.
         is_strict = rules.at_position or rules.anywhere or rules.meter or any(total.size.min for total in rules.totals)
-        self.turns = (
-            () if rules.surroundings.model is not None else tuple(self.turns)[0 if is_strict or rules.template else 1 :]
-        )
+        first = 2 if battery.weight("neural") else 0 if is_strict or rules.template else 1
+        self.turns = () if rules.surroundings.model is not None else tuple(self.turns)[first:]
 
     def search(self, this_round: Round) -> Solutions[Prefixes] | None:
         spec = self._brief.spec
@@ -86,7 +83,7 @@ class OpenTextSource:
             self._lookahead = Lookahead(brief, rules, self._printer.ending, lenient=self._dry_runs > 0)
         strength = min(0.5 + 0.2 * self._restart, 1.5)
         # Under initials one opening is far the likeliest, and every blank would take it.
-        opening_noise = _NOISE_UNDER_INITIALS if brief.spec.initials else self.opening_noise
+        opening_noise = _NOISE_UNDER_INITIALS if brief.spec.initials else _OPENING_NOISE
         guides: dict[str, Scorer[Prefixes]] = {
             "fluency": NextWord(brief.goals),
             "grammar": GrammarPath(),
@@ -99,13 +96,9 @@ class OpenTextSource:
             guides["coherence"] = CoherenceSteps(brief.goals)
         nudge = np.float32(_NUDGE) * (brief.goals.shows_the_topic & brief.goals.topic_is_unnamed)
         proposers: list[Proposer] = [Successions(brief, rules, battery, reuse_penalty - nudge, spread)]
-        self._extend(guides, proposers)
-        start = Prefixes.of(blanks, self._restart * _MOST_BLANKS, self.doubt)
+        start = Prefixes.of(blanks, self._restart * _MOST_BLANKS)
         space = OpenTextSpace(brief, rules, self._printer, battery, start, self._lookahead, proposers, breadth * spread)
         return space, battery.guided(guides)
-
-    def _extend(self, guides: dict[str, Scorer[Any]], proposers: list[Proposer]) -> None:
-        """For a subclass that has a model of its own."""
 
     def _width(self, blanks: int) -> int:
         spec = self._brief.spec
@@ -114,7 +107,7 @@ class OpenTextSource:
 
     def _next_blanks(self) -> Lines:
         """The most natural lengths, several times each. After a dry run, a few wide beams do better than many."""
-        count = int(np.clip(self._brief.spec.count * self.blanks_per_line, 3, _MOST_BLANKS))
+        count = int(np.clip(self._brief.spec.count * _BLANKS_PER_LINE, 3, _MOST_BLANKS))
         rows = np.arange(_LENGTHS) if self._dry_runs else np.arange(count) + self._restart * count
         blanks = self._blanks.take(rows % min(_LENGTHS + min(self._restart, 5), len(self._blanks)))
         width = blanks.length.max()

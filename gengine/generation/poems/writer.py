@@ -107,7 +107,7 @@ class PoemWriter:
                 written += 1
             except NotFound as error:
                 failures, reason = failures + 1, error
-            if len(page) >= PAGE:
+            if len(page) >= (1 if self._spec.neural else PAGE):
                 yield sorted(page, key=lambda poem: -poem.score)
                 page = []
         if not written:
@@ -142,6 +142,8 @@ class PoemWriter:
         return sorted(poems.values(), key=lambda poem: -poem.score)
 
     def _models(self) -> list[Model]:
+        if self._spec.neural and not next(iter(self._rules.values())).screen.needs_a_pattern:
+            return []
         return models_for(self._spec, self._brief, self._rules, self._given)
 
     @cached_property
@@ -202,6 +204,7 @@ class PoemWriter:
         raw = {name: (made.raw | poem.raw)[name] for name in shares}
         # Lines from different poems seldom follow on, which only an acrostic can afford.
         follows = bool(self._spec.of) or (not self._given and all(line.raw.get("sequence") for line in lines))
+        follows |= all(line.source == "neural" for line in lines[not self._given :])
         weak, source = any(line.weak for line in lines) or not follows, mode(line.source for line in lines)
         return Line.summed(poem.text, shares, raw, source=source, weak=weak, seed=self._spec.seed)
 
@@ -240,6 +243,8 @@ class PoemWriter:
             spent=(*used, *reserved) if model is None else (),
             rival_endings=tuple(folded_words(texts[at])[-1] for at in rhyme_rivals(self._spec, index) if at in texts),
             is_in_a_poem=True,
+            earlier=tuple(texts[at] for at in sorted(texts) if at < index),
+            runs_on=spec.style == "verse" and index + 1 in self._open,
             may_quote=may_quote and spec.style == "verse" and len(self._spec.lines) > 1,
             model=model,
         )

@@ -12,7 +12,7 @@ from gengine.generation.spec.forms import expansion, forms, labels_of, request_i
 from gengine.generation.spec.keys import Required, Rhyme, Vocabulary
 from gengine.generation.spec.template import Template, template
 from gengine.lm.english.phonetics import Phones
-from gengine.lm.models.transformer import DEFAULT_MODEL
+from gengine.lm.neural import DEFAULT_MODEL
 from gengine.lm.pack.tables import COLORS, EMOTIONS
 from gengine.scorers.registry import SOUNDS
 from gengine.settings import values
