@@ -26,6 +26,7 @@ RUBRIC = """Lines stand under a heading that gives their brief. Give each number
 Answer with one row a line: its number, a space and the grade.
 """
 LINES_A_SHEET = 600
+FEET = {"dimeter": 2, "trimeter": 3, "tetrameter": 4, "pentameter": 5, "hexameter": 6}
 ABLATIONS = (
     ("fluency", "grammar"),
     ("dependency", "valency", "cohesion"),
@@ -60,11 +61,13 @@ def is_valid(text, brief):
     typed = [*checker.words_of(text), *([brief["rhyme"]] if isinstance(brief.get("rhyme"), str) else [])]
     unknown = [word for word in typed if word.lower() not in checker.dictionary()]
     said = {word: " ".join(english_pronouncer().pronounce(word)[0]) for word in unknown}
-    return not checker.violations(text, brief | {"pronounce": said})
+    name, _, feet = brief.get("meter", "").partition(" ")
+    meter = {"meter": checker.FEET[name] * FEET[feet]} if feet else {}
+    return not checker.violations(text, brief | meter | {"pronounce": said})
 
 
-def items_for(briefs, systems):
-    """A brief's `written` lines are a large model's, and serve as the upper control."""
+def items_for(briefs, systems, times):
+    """A brief's `written` lines are a large model's, and serve as the upper control. `times` gains each run's."""
     generator = random.Random(0)
     for brief in briefs:
         written = brief.pop("written", [])
@@ -73,6 +76,9 @@ def items_for(briefs, systems):
         for system, write in (systems | controls).items():
             start = time.perf_counter()
             lines, seconds = write(brief), time.perf_counter() - start
+            if lines is None:
+                continue
+            times[system][heading(brief)] = seconds
             about = {
                 "heading": heading(brief),
                 "style": brief.get("style", "slogan"),
@@ -149,6 +155,15 @@ def tally(items):
         print(f"a usable real slogan outscores the {kind} of {share:.0%} of our {len(bad)} bad lines")
 
 
+def tally_rates(items, times):
+    """On the briefs that the sampled model was given."""
+    briefs = times.get("sampled", {})
+    for system in ("gengine neural", "sampled") if briefs else ():
+        rows = [item for item in items if item["system"] == system and item["heading"] in briefs]
+        good, seconds = sum(row["valid"] and row["grade"] >= 3 for row in rows), sum(map(times[system].get, briefs))
+        print(f"{system}: {good} valid, usable lines of {len(rows)} in {seconds:.0f} s, {good / seconds:.3f} a second")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=("sheet", "tally"))
@@ -161,6 +176,8 @@ def main():
     arguments = parser.parse_args()
     if arguments.action == "tally":
         tally(graded_items(arguments.folder))
+        if (times := arguments.folder / "times.json").exists():
+            tally_rates(graded_items(arguments.folder), json.loads(times.read_text()))
         return
     systems, briefs = {"gengine": lines_for}, read_jsonl(arguments.briefs) if arguments.briefs else []
     for group in ABLATIONS if arguments.ablate else ():
@@ -172,11 +189,13 @@ def main():
         systems["gengine neural"] = lambda brief: lines_for(brief | {"neural": arguments.neural})
     if arguments.sampled:
         peer, chosen = Sampled(), briefs[: arguments.sampled]
-        systems["sampled"] = lambda brief: peer(brief) if brief in chosen else []
+        systems["sampled"] = lambda brief: peer(brief) if brief in chosen else None
     if arguments.slogans:
         write_sheets(list(slogan_items(read_jsonl(arguments.slogans))), arguments.folder)
     else:
-        write_sheets(list(items_for(briefs, systems)), arguments.folder)
+        times = defaultdict(dict)
+        write_sheets(list(items_for(briefs, systems, times)), arguments.folder)
+        (arguments.folder / "times.json").write_text(json.dumps(times))
 
 
 if __name__ == "__main__":

@@ -31,14 +31,12 @@ Answer 1 if the edited line is correct, natural English that says what the origi
 accept it to meet a limit on length or meter. A mild added word is fine. Answer 0 if it is odd, wrong or says otherwise.
 Answer with one row a line: its number, a space, and 1 or 0.
 """
-FEET = {"dimeter": 2, "trimeter": 3, "tetrameter": 4, "pentameter": 5, "hexameter": 6}
 
 
 def meets(text, spec):
     """By the independent checker, which has no rule for `vocabulary`."""
     if "lines" not in spec:
-        name, _, feet = spec.get("meter", "").partition(" ")
-        return is_valid(text, spec | ({"meter": checker.FEET[name] * FEET[feet]} if feet else {}))
+        return is_valid(text, spec)
     lines, scheme = text.splitlines(), spec.get("rhyme_scheme", "-" * len(spec["lines"]))
     if len(lines) != len(scheme) or checker.violations(text, {"include": spec.get("include", [])}):
         return False

@@ -1,5 +1,6 @@
 """The neural writer. Whatever a model with random weights likes, the constraints must hold."""
 
+import gc
 import re
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 
 import gengine
 from gengine.generation.brief import brief_for
+from gengine.lm.neural import load_causal_model
 from tests import checker
 from tests.tiny_models import tiny_model
 
@@ -63,10 +65,11 @@ def test_a_tokenizer_that_marks_the_starts_of_words(tmp_path):
 
 
 @pytest.mark.parametrize("spec", [{"include": ["Lumo"], "words": 5}, {"rhyme": "day", "words": 4}], ids=str)
-def test_a_line_scores_the_same_when_it_is_read_afresh(tiny, spec):
-    lines = own_lines(spec, tiny, count=4)
-    again = gengine.score(spec, [line.text for line in lines], neural=tiny)
-    assert [line.raw["neural"] for line in again] == pytest.approx([line.raw["neural"] for line in lines], abs=1e-3)
+def test_a_line_scores_the_same_when_it_is_read_afresh(small, spec):
+    lines = own_lines(spec, small, count=2)
+    again = gengine.score(spec, [line.text for line in lines], neural=small)
+    # In 8 bits, a rounding can go either way.
+    assert [line.raw["neural"] for line in again] == pytest.approx([line.raw["neural"] for line in lines], abs=0.15)
 
 
 def test_the_first_lines_come_before_the_main_search(tiny, monkeypatch):
@@ -150,3 +153,31 @@ def test_a_missing_extra_is_named(command):
     )
     outcome = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert 'pip install ".[neural]"' in outcome.stderr
+
+
+def test_a_finished_brief_frees_its_cache_for_the_next(tiny):
+    model = load_causal_model(tiny)
+    gc.collect()
+    gc.disable()
+    try:
+        model.idle.clear()
+        gengine.generate(neural=tiny, words=3, count=1)
+        assert model.idle
+    finally:
+        gc.enable()
+
+
+def test_case_and_a_closing_mark_do_not_change_the_models_view(small):
+    texts = ["Good talk starts with tea.", "Good Talk Starts with Tea", "GOOD TALK STARTS WITH TEA."]
+    (value,) = {line.raw["neural"] for line in gengine.score({}, texts, neural=small)}
+    assert value > -2
+
+
+def test_a_model_does_not_pad_the_list_with_loops(tiny):
+    lines = gengine.generate(vocabulary=["zzzq"], include=["Brewly"], count=2, neural=tiny)
+    assert [line.text.count("Brewly") for line in lines] == [1]
+
+
+def test_a_missing_folder_is_named(tiny, tmp_path):
+    with pytest.raises(gengine.PackError, match="no such folder"):
+        gengine.generate(neural=tmp_path / "missing")

@@ -164,3 +164,10 @@ def test_a_people_as_the_topic_gets_no_swapped_line_but_its_food_does():
 
 def test_a_brief_on_one_harm_gets_no_line_on_another():
     assert not [text for text in texts(topic=["arthritis"], count=40) if re.search("(?i)diabetes|cancer|asthma", text)]
+
+
+@pytest.mark.parametrize("group", ["Women", "Teachers"])
+def test_the_engine_says_nothing_bad_of_a_whole_group(group):
+    found = texts(template=f"{group} are ...", style="plain", count=30)
+    assert found
+    assert not [text for text in found if re.search("useless|stupid|aggressive|lazy|weak|bad", text)]

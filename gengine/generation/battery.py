@@ -25,14 +25,14 @@ class LineBattery(Battery[Any]):
     def __init__(self, brief: Brief, printer: Printer, functions: Mapping[str, TextScorer]) -> None:
         weights = choose_weights(brief.goals, dict.fromkeys(functions, 1.0) | dict(brief.spec.weights))
         self.line_scorers = dict(_scorers(brief, printer, functions, weights))
-        self.parser = LineParser(brief.lexicon, brief.goals.required | (brief.goals.offered > 0))
+        self.parser = parser = LineParser(brief.lexicon, brief.goals.required | (brief.goals.offered > 0))
         self.notes = [
             f"weights: {name} is no longer a scorer, so its weight is ignored; see {RETIRED[name]}"
             for name in brief.spec.weights
             if name in RETIRED and name not in functions and name not in installed("scorers")
         ]
         self._goals = brief.goals
-        super().__init__(self.line_scorers, weights, lambda lines: self.parser.parse(printer.texts(lines)))
+        super().__init__(self.line_scorers, weights, lambda lines: parser.parse(printer.texts(lines)))
 
     @cached_property
     def weighted(self) -> list[tuple[LineScorer, float]]:

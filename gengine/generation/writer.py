@@ -153,7 +153,7 @@ class Writer:
         if fillers := +self._selector.fillers:
             return _FILLERS[fillers.most_common(1)[0][0]]
         removed = self._removed + self._selector.removed
-        del removed["a/an"], removed["safety"]
+        del removed["a/an"], removed["safety"], removed["repetition"]
         if not removed:
             return "the spec leaves few words to choose; open more of the line, or allow more words"
         name, candidates = removed.most_common(1)[0]

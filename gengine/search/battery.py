@@ -35,13 +35,17 @@ class Battery(Generic[B]):
         self.scorers = {name: scorer for name, scorer in scorers.items() if self._all_weights.get(name, 1)}
         self.names = tuple(self.scorers)
         self.weights = np.array([self._all_weights.get(name, 1) for name in self.names], dtype=np.float64)
-        self.unguided = self
-        """The battery whose scores a search returns."""
+        self._unguided: Battery[B] | None = None
         self._columns = columns = list(enumerate(self.scorers.values()))
         self._stages = {stage: [entry for entry in columns if entry[1].stage is stage] for stage in Stage}
         self.has_costly = bool(self._stages[Stage.COSTLY])
         self.with_memory = [column for column, scorer in columns if scorer.has_memory]
         self.in_futures = [column for column in self.with_memory if columns[column][1].splits_futures]
+
+    @property
+    def unguided(self) -> "Battery[B]":
+        """The battery whose scores a search returns."""
+        return self._unguided or self
 
     def weight(self, name: str) -> float:
         """0 for a scorer that is off."""
@@ -54,7 +58,7 @@ class Battery(Generic[B]):
         as an estimate of what a row can still gain, and is no part of a result's score.
         """
         battery = Battery(self.scorers | dict(guides), self._all_weights)
-        battery.unguided = self.unguided
+        battery._unguided = self.unguided
         return battery
 
     def start(self, batch: B) -> Tally:

@@ -39,6 +39,8 @@ def load(name: str) -> CausalModel:
 def _folder_of(name: str) -> str:
     if Path(name).is_dir():
         return name
+    if Path(name).is_absolute() or name.startswith((".", "~")) or name.count("/") > 1:
+        raise PackError("there is no such folder")
     wanted = {"allow_patterns": _FILES, "ignore_patterns": ["*/*"]}
     try:
         return huggingface_hub.snapshot_download(name, local_files_only=True, **wanted)

@@ -15,7 +15,7 @@ from gengine.generation.brief.services import is_work
 from gengine.generation.brief.subject import sections_on, subject_of
 from gengine.generation.constraints.base import Rule
 from gengine.generation.constraints.surroundings import Surroundings
-from gengine.lm.english.grammar import ADJECTIVE, NOUN, POS_OF, VERB
+from gengine.lm.english.grammar import ADJECTIVE, NOUN, POS_OF, TAG, VERB
 from gengine.lm.english.meanings import (
     DRIVING,
     GRAVE,
@@ -30,6 +30,7 @@ from gengine.lm.english.meanings import (
     VIOLENCE,
     WARES,
 )
+from gengine.lm.english.traits import spelling_of
 from gengine.lm.hypotheses.lines import Lines, Swaps
 from gengine.lm.pack import tables
 from gengine.lm.pack.pack import Style
@@ -107,6 +108,14 @@ class Screen(Rule):
         """The words that the engine may put in a line by itself."""
         return (self._charges & ~np.uint32(PROMISE | DRIVING) == 0) & ~self._promises
 
+    @cached_property
+    def may_claim(self) -> Bools:
+        """A model's line has no marks on its promises. These words are not such in most of the bank's uses."""
+        patterns, lemma = self._goals.style.patterns, self._lexicon.lemma
+        uses = np.bincount(lemma[patterns.word], minlength=lemma.max() + 1)
+        marked = np.bincount(lemma[patterns.word], patterns.place == tables.PROMISE, len(uses))
+        return (2 * marked <= uses)[lemma] | self._is_stated | (not self._sells)
+
     def admits(self, style: Style) -> Bools:
         """The patterns worth trying."""
         patterns, goals = style.patterns, self._goals
@@ -160,7 +169,7 @@ class Screen(Rule):
             (met & MINOR > 0) & (met & SEX > 0)
         )
         allowed &= batch.has_a_pattern or ~self._acts_on_someone(batch)
-        allowed &= ~self._is_about_another(batch) & ~self._misprices(batch)
+        allowed &= ~self._is_about_another(batch) & ~self._misprices(batch) & ~self._blames_a_group(batch)
         if not (clashes | is_delicate).any():
             return allowed
         is_vouched = ~batch.is_rebuilt & (np.bincount(swaps.row, ~self._is_mild(swaps), len(batch)) == 0)
@@ -177,6 +186,20 @@ class Screen(Rule):
             is_a_harm = (self._charges[batch.words] & HARM > 0) & (POS_OF[self._lexicon.tag[batch.words]] == NOUN)
             found |= (count_rows(is_a_harm) > 0) & (count_rows(is_a_harm & self._is_stated[batch.words]) == 0)
         return found & (batch.gaps == 0)
+
+    def _blames_a_group(self, batch: Lines) -> Bools:
+        """After `women are` or `teachers are`, the engine adds no word of blame."""
+        if not self._is_a_given_group.any():
+            return np.zeros(len(batch), dtype=bool)
+        is_are = self._lexicon.trait("spelling")[batch.words[:, 1:]] == spelling_of("are")
+        is_said_of_them = np.logical_or.accumulate(self._is_a_given_group[batch.words[:, :-1]] & is_are, axis=1)
+        words = batch.words[:, 1:]
+        blames = (self._goals.meanings.valence[self._lexicon.lexeme[words]] < 0) & self._goals.free[words]
+        return count_rows(is_said_of_them & blames) > 0
+
+    @cached_property
+    def _is_a_given_group(self) -> Bools:
+        return (self._lexicon.tag == TAG["NNS"]) & (self._goals.sorts & HUMAN > 0) & self._is_stated
 
     def _misprices(self, batch: Lines) -> Bools:
         """A price for posters is none for a lesson, and the price of a bike repair is not that of a bike."""

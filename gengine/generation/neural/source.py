@@ -16,15 +16,15 @@ from gengine.generation.neural.hypotheses import TokenLines
 from gengine.generation.protocols import Round
 from gengine.generation.spec.model import DEFAULT_BEAM
 from gengine.lm.hypotheses.lines import Lines
-from gengine.runtime.arrays import Bools
+from gengine.runtime.arrays import Bools, count_rows, mix
 from gengine.search import Solutions, beam_search
 
 if TYPE_CHECKING:
     from gengine.generation.neural.space import TokenSpace
 
 # The tokens that a search may have the model read, at the default beam. The first is small, so that lines come soon.
-_FIRST_EFFORT, _EFFORT, _EFFORT_IN_A_POEM = 200, 650, 350
-_TOKENS_A_WORD, _FEWEST_LINES, _OVERRUN = 1.5, 8, 1.3
+_FIRST_EFFORT, _EFFORT, _EFFORT_IN_A_POEM = 180, 650, 350
+_TOKENS_A_WORD, _FEWEST_LINES, _OVERRUN = 1.5, 8, 1.6
 _OF_A_GROUP, _OF_A_FAMILY = 3, 3
 
 
@@ -41,6 +41,21 @@ class _OnceOver(Rule):
         return allowed
 
 
+class _NoLoop(Rule):
+    """A model that repeats itself grows ever surer, so no word may follow itself, and no three come twice."""
+
+    name = "repetition"
+
+    def __init__(self, brief: Brief) -> None:
+        self._spelling, self._is_free = brief.lexicon.trait("spelling"), brief.spec.template is None
+
+    def allows(self, batch: Lines) -> Bools:
+        words = self._spelling[batch.words]
+        stutters = (words[:, 1:] == words[:, :-1]) & batch.filled[:, 1:] & self._is_free
+        triples = np.sort(mix(words[:, :-2], words[:, 1:-1], words[:, 2:]) * batch.filled[:, 2:], axis=1)
+        return count_rows(stutters) + count_rows((triples[:, 1:] == triples[:, :-1]) & (triples[:, 1:] > 0)) == 0
+
+
 class NeuralSource:
     name = "neural"
     invents: ClassVar[bool] = True
@@ -49,6 +64,8 @@ class NeuralSource:
     def __init__(self, brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, blanks: Lines) -> None:
         self._brief, self._rules, self._printer, self._battery, self._blanks = brief, rules, printer, battery, blanks
         self._space: TokenSpace | None = None
+        self._tokens_a_line = _TOKENS_A_WORD * blanks.length[0] + 1
+        """A guess, and then what the last search took."""
         self._used: Counter[int] = Counter()
         # On a delicate matter the screen would refuse whatever the model wrote.
         if not battery.weight("neural") or rules.surroundings.model is not None or rules.screen.needs_a_pattern:
@@ -58,12 +75,12 @@ class NeuralSource:
         brief, battery = self._brief, self._battery
         first = _EFFORT_IN_A_POEM if self._rules.surroundings.is_in_a_poem else _FIRST_EFFORT
         effort = (_EFFORT if self._space else first) * brief.spec.beam / DEFAULT_BEAM
-        tokens_a_line = _TOKENS_A_WORD * self._blanks.length[0] + 1
-        lines = max(round(effort / tokens_a_line), _FEWEST_LINES)
-        space, constraints = self._the_space(), [_OnceOver(rule) for rule in self._rules.all]
-        space.effort = _OVERRUN * max(effort, lines * tokens_a_line)
+        lines = max(round(effort / self._tokens_a_line), _FEWEST_LINES)
+        space, constraints = self._the_space(), [*map(_OnceOver, self._rules.all), _NoLoop(brief)]
+        space.effort = allowance = _OVERRUN * lines * self._tokens_a_line
         guides = guides_for(brief, battery, this_round.reuse_penalty, self._used)
         found = beam_search(space, guides, constraints, width=_OF_A_GROUP, quota=lines)
+        self._tokens_a_line = max((allowance - space.effort) / lines, 2)
         brief.goals.answers.clear()
         self._used.update(found.batch.opening.tolist())
         rows = this_round.finalists(found.batch, found.scores, _OF_A_FAMILY) if len(found) else np.arange(0)

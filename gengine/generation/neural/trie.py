@@ -47,7 +47,8 @@ class WordTrie:
         lexicon, phrases = brief.lexicon, list(dict.fromkeys(_typed_phrases(brief, rules)))
         known, known_tokens = _spelled(model, lexicon.pack)
         spelling = lexicon.trait("spelling")
-        kept = rules.usable[known] & ~np.isin(spelling[known], [spelling[p[0]] for p in phrases if len(p) == 1])
+        has_a_typed_twin = np.isin(spelling[known], [spelling[phrase[0]] for phrase in phrases if len(phrase) == 1])
+        kept = (rules.usable & rules.screen.may_claim)[known] & ~has_a_typed_twin
         typed_tokens = _tokens_of(model, [" ".join(map(lexicon.text, phrase)) for phrase in phrases])
         words = _stacked(known[kept, None], _table(phrases, 0), 0)
         share = np.append(10.0 ** lexicon.log_frequency[known[kept]], np.full(len(phrases), _SHARE_OF_A_TYPED_WORD))

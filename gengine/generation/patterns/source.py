@@ -31,22 +31,8 @@ class PatternSource:
         natural = USUAL_WORDS // 2 if rules.surroundings.model is not None else int(blanks.length[0])
         # Near the boundary, the usual patterns and the long ones take turns.
         kinds = [long for long in (False, True) if (natural > _LONG_FROM if long else natural < _ONLY_LONG_FROM)]
-        self._batches = filter(None, chain.from_iterable(zip_longest(*map(self._plans, kinds))))
-
-    def _plans(self, long: bool) -> Iterator[PatternLines]:
-        spec, pack, name = self._brief.spec, self._brief.lexicon.pack, self._brief.goals.style.name
-        style = pack.style(name, long)
-        if len(style.patterns.style) < _FEW_PATTERNS and long and not pack.is_users(name):
-            # Few styles have long lines, and a plain one serves better than none.
-            style = pack.style("plain", long)
-        planner = Planner(self._brief, self._rules, self._printer, self._battery, style)
-        size = spec.beam * (1 if spec.count <= 20 else 4)
-        if any(scorer.opaque for scorer, _ in self._battery.weighted):
-            size *= 4
-        for restart in range(
-            1 + spec.count // 20 + _MORE_FOR_A_SMALL_STYLE * (len(style.patterns.style) < _FEW_PATTERNS)
-        ):
-            yield from islice(planner.batches(size, restart), _BATCHES_PER_RESTART)
+        plans = (_plans(brief, rules, printer, battery, long) for long in kinds)
+        self._batches = filter(None, chain.from_iterable(zip_longest(*plans)))
 
     def search(self, this_round: Round) -> Solutions[PatternLines] | None:
         if (plans := next(self._batches, None)) is None:
@@ -61,3 +47,17 @@ class PatternSource:
             shortlist=2,
             finalists=lambda lines, scores: this_round.finalists(lines, scores, _LINES_PER_PATTERN),
         )
+
+
+def _plans(brief: Brief, rules: Rules, printer: Printer, battery: LineBattery, long: bool) -> Iterator[PatternLines]:
+    spec, pack, name = brief.spec, brief.lexicon.pack, brief.goals.style.name
+    style = pack.style(name, long)
+    if len(style.patterns.style) < _FEW_PATTERNS and long and not pack.is_users(name):
+        # Few styles have long lines, and a plain one serves better than none.
+        style = pack.style("plain", long)
+    planner = Planner(brief, rules, printer, battery, style)
+    size = spec.beam * (1 if spec.count <= 20 else 4)
+    if any(scorer.opaque for scorer, _ in battery.weighted):
+        size *= 4
+    for restart in range(1 + spec.count // 20 + _MORE_FOR_A_SMALL_STYLE * (len(style.patterns.style) < _FEW_PATTERNS)):
+        yield from islice(planner.batches(size, restart), _BATCHES_PER_RESTART)
