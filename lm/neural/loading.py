@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -42,10 +43,12 @@ def _folder_of(name: str) -> str:
     if Path(name).is_absolute() or name.startswith((".", "~")) or name.count("/") > 1:
         raise PackError("there is no such folder")
     wanted = {"allow_patterns": _FILES, "ignore_patterns": ["*/*"]}
-    try:
-        return huggingface_hub.snapshot_download(name, local_files_only=True, **wanted)
-    except huggingface_hub.errors.LocalEntryNotFoundError:
-        files = huggingface_hub.snapshot_download(name, dry_run=True, **wanted)
+    with suppress(huggingface_hub.errors.LocalEntryNotFoundError):
+        folder = huggingface_hub.snapshot_download(name, local_files_only=True, **wanted)
+        # Another program may have fetched only the tokenizer.
+        if any(Path(folder).glob("*.safetensors")):
+            return folder
+    files = huggingface_hub.snapshot_download(name, dry_run=True, **wanted)
     size = sum(file.file_size for file in files if file.will_download)
     print(f"gengine: downloading {name}, {size / 1e9:.2f} GB, once", file=sys.stderr)
     huggingface_hub.utils.enable_progress_bars()
@@ -64,7 +67,7 @@ def _read(folder: str) -> tuple[Any, Any]:
 def _checked(network: Any, tokenizer: Any) -> CausalModel:
     config, size = network.config.get_text_config(), network.num_parameters()
     head = network.get_output_embeddings()
-    if len(tokenizer) > len(network.get_input_embeddings().weight):
+    if tokenizer.vocab_size > len(network.get_input_embeddings().weight):
         raise PackError("its tokenizer has tokens that its weights lack")
     limits = (getattr(config, key, None) for key in ("max_position_embeddings", "sliding_window"))
     context = min(filter(None, limits), default=sys.maxsize)

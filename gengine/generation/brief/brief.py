@@ -17,7 +17,7 @@ from gengine.lm.english.grammar import MARKS, NAME
 from gengine.lm.english.printed import core, fold, folded_words, parts, signed
 from gengine.lm.models.ngram import users_kenlm
 from gengine.lm.pack.lexicon import Lexicon, Reading, Speller
-from gengine.lm.pack.pack import load_pack
+from gengine.lm.pack.pack import Pack, load_pack
 from gengine.lm.pack.tables import NAME_LEXEME, PLACES
 from gengine.lm.syntax.word_trees import words_and_marks
 from gengine.runtime.arrays import Floats, Ints, noise
@@ -91,16 +91,8 @@ def brief_for(spec: Spec, texts: Sequence[str] = (), earlier: Sequence[str] = ()
     spec = replace(spec, topic=tuple(dict.fromkeys([*spec.topic, *prose.topics]))) if prose.topics else spec
     own_places = pack.style(style).patterns.places[len(PLACES) :] if pack.is_users(style) else []
     reader = RequirementReader(spec, speller, [*prose.entries, *map(Wording, own_places)])
-    # A neural model may use any word of the brief, whether the pack has it or not.
-    told = [
-        word
-        for word in folded_words(" ".join(spec.topic))
-        if spec.neural and not pack.proposable[pack.find(word)].any()
-    ]
-    typed, pronunciations = list(reader.typed), {}
-    for word in dict.fromkeys(
-        word for text in (*texts, *spec.drafts, *told) for word in words_and_marks(text, signed)[0]
-    ):
+    typed, pronunciations, texts = list(reader.typed), {}, (*texts, *spec.drafts, *_rare_topic_words(spec, pack))
+    for word in dict.fromkeys(word for text in texts for word in words_and_marks(text, signed)[0]):
         (usual, *others), first = speller.readings(word), len(pack.text) + len(typed)
         pronunciations[word] = range(first, first + len(speller.pronunciations(word)))
         typed += [usual._replace(variant=variant) for variant in range(len(pronunciations[word]))] + others
@@ -141,6 +133,12 @@ def brief_for(spec: Spec, texts: Sequence[str] = (), earlier: Sequence[str] = ()
     unknown = (entry for entry, lexemes in topics.items() if not lexemes)
     notes += [f"the pack does not know the topic {entry!r}; add a commoner word for it" for entry in unknown]
     return Brief(spec, lexicon, reader.requirements, reader.topic_word, reader.offered, goals, notes, pronunciations)
+
+
+def _rare_topic_words(spec: Spec, pack: Pack) -> list[str]:
+    """A neural model may use them, though the pack would not."""
+    words = folded_words(" ".join(spec.topic)) if spec.neural else []
+    return [word for word in words if not pack.proposable[pack.find(word)].any()]
 
 
 def _is_in_another_script(text: str) -> bool:

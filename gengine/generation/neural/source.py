@@ -73,7 +73,8 @@ class NeuralSource:
 
     def search(self, this_round: Round) -> Solutions[TokenLines]:
         brief, battery = self._brief, self._battery
-        first = _EFFORT_IN_A_POEM if self._rules.surroundings.is_in_a_poem else _FIRST_EFFORT
+        first = _FIRST_EFFORT if brief.spec.count > 1 else _EFFORT
+        first = _EFFORT_IN_A_POEM if self._rules.surroundings.is_in_a_poem else first
         effort = (_EFFORT if self._space else first) * brief.spec.beam / DEFAULT_BEAM
         lines = max(round(effort / self._tokens_a_line), _FEWEST_LINES)
         space, constraints = self._the_space(), [*map(_OnceOver, self._rules.all), _NoLoop(brief)]
