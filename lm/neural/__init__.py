@@ -1,4 +1,4 @@
-"""A local language model. Only this module may be imported without torch."""
+"""A local language model. This module and `tree` need no torch until a model is loaded."""
 
 from functools import lru_cache
 from threading import Lock

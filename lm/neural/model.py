@@ -36,10 +36,6 @@ class _AppendOnly(DynamicLayer):  # type: ignore[misc]
         return self.keys, self.values
 
 
-def empty_cache() -> Any:
-    return Cache(layer_class_to_replicate=_AppendOnly)
-
-
 def english_tokens(tokenizer: Any, size: int) -> Ints:
     anchor = tokenizer("a", add_special_tokens=False)["input_ids"]
     # Alone, a token would lose its leading space.
@@ -83,6 +79,9 @@ class CausalModel:
             return self.tokenizer(asked + answer, add_special_tokens=False)["input_ids"]
         start = [] if self.tokenizer.bos_token_id is None else [self.tokenizer.bos_token_id]
         return start + self.tokenizer(f"{request}\n\n{answer}", add_special_tokens=False)["input_ids"]
+
+    def empty_cache(self) -> Any:
+        return Cache(layer_class_to_replicate=_AppendOnly)
 
     def read(self, tokens: Ints, places: Ints, sees: Bools, cache: Any, wanted: Ints) -> Floats:
         """Appends tokens to a cache. Gives the natural log probabilities of what follows the `wanted` ones.

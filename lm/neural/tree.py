@@ -2,13 +2,15 @@
 
 import weakref
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gengine.errors import InputError
-from gengine.lm.neural.model import CausalModel, empty_cache
 from gengine.runtime.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from gengine.lm.neural.model import CausalModel
 
 ROOT = 0
 LONGEST_ANSWER = 100
@@ -20,7 +22,7 @@ _MOST_IN_THE_CACHE = 400
 class TokenTree:
     """A node is a token after its parent's, and the root is the prompt. Each is read at most once between clearings."""
 
-    def __init__(self, model: CausalModel, prompt: list[int]) -> None:
+    def __init__(self, model: "CausalModel", prompt: list[int]) -> None:
         if len(prompt) + LONGEST_ANSWER > model.context:
             raise InputError(f"the brief is too long for this neural model, which reads {model.context} tokens")
         self.model, self._prompt_size = model, len(prompt)
@@ -106,12 +108,12 @@ class TokenTree:
         self._following.update(zip(ordered, tables, strict=True))
 
 
-def _cache_for(model: CausalModel, prompt: list[int]) -> tuple[Any, int]:
+def _cache_for(model: "CausalModel", prompt: list[int]) -> tuple[Any, int]:
     """A cache, and how many of the prompt's tokens it holds."""
     try:
         earlier, cache = model.idle.pop()
     except IndexError:
-        return empty_cache(), 0
+        return model.empty_cache(), 0
     shared = [*map(int.__eq__, earlier, prompt[:-1]), False].index(False)
     _crop(cache, shared)
     return cache, shared

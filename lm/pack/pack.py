@@ -189,6 +189,9 @@ class Pack:
             found.update(layer.word_ids[start : bisect_right(layer.words.text, wanted, start, key=str.lower)].tolist())
         return sorted(found)
 
+    def proposes(self, text: str) -> bool:
+        return bool(self.proposable[self.find(text)].any())
+
     def arc_strength(self, head: Ints, relation: Ints, child: Ints) -> Floats:
         """From -1 to 1; an arc is as good as the layer that likes it best."""
         strengths = [

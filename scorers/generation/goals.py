@@ -3,22 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gengine.lm.english.grammar import NOUN, POS_OF
 from gengine.lm.english.meanings import SORT, WARES
 from gengine.lm.neural import DEFAULT_MODEL, load_causal_model
+from gengine.lm.neural.tree import TokenTree
 from gengine.lm.pack.lexicon import Lexicon
 from gengine.lm.pack.meanings import Meanings, meanings_of
 from gengine.lm.pack.pack import Style
 from gengine.lm.pack.sections import sections_of
 from gengine.lm.pack.tables import EMOTIONS, NO_LEXEME
 from gengine.runtime.arrays import Array, Bools, Floats, Ints, unit
-
-if TYPE_CHECKING:
-    from gengine.lm.neural.tree import TokenTree
 
 # A cosine at which a word is fully on topic.
 _CLOSE = 0.75
@@ -79,11 +77,9 @@ class Goals:
         return self.prompt_for(self)
 
     @cached_property
-    def answers(self) -> "TokenTree":
+    def answers(self) -> TokenTree:
         """The neural model's, to the prompt. Its source and its scorer share them."""
         model = load_causal_model(self.neural or DEFAULT_MODEL)
-        from gengine.lm.neural.tree import TokenTree
-
         return TokenTree(model, model.prompt(*self.prompt))
 
     @cached_property

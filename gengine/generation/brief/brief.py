@@ -138,7 +138,7 @@ def brief_for(spec: Spec, texts: Sequence[str] = (), earlier: Sequence[str] = ()
 def _rare_topic_words(spec: Spec, pack: Pack) -> list[str]:
     """A neural model may use them, though the pack would not."""
     words = folded_words(" ".join(spec.topic)) if spec.neural else []
-    return [word for word in words if not pack.proposable[pack.find(word)].any()]
+    return [word for word in words if not pack.proposes(word)]
 
 
 def _is_in_another_script(text: str) -> bool:

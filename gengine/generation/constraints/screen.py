@@ -206,11 +206,15 @@ class Screen(Rule):
         if not self._is_a_figure.any():
             return np.zeros(len(batch), dtype=bool)
         thing, work = (count_rows(is_it[batch.words]) > 0 for is_it in self._service)
-        goals = self._goals
-        is_a_stray_event = (goals.sorts & SORT["event"] > 0) & goals.free & ~goals.shows_the_topic
-        sells_another = count_rows((goals.is_unnamed_ware | is_a_stray_event)[batch.words]) > 0
+        sells_another = count_rows(self._is_unpriced[batch.words]) > 0
         has_a_figure = count_rows(self._is_a_figure[batch.words]) > 0
         return has_a_figure & (sells_another | thing & ~work) & (batch.gaps == 0)
+
+    @cached_property
+    def _is_unpriced(self) -> Bools:
+        goals = self._goals
+        is_a_stray_event = (goals.sorts & SORT["event"] > 0) & goals.free & ~goals.shows_the_topic
+        return goals.is_unnamed_ware | is_a_stray_event
 
     @cached_property
     def _is_a_figure(self) -> Bools:

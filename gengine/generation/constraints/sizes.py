@@ -56,6 +56,11 @@ class Total(Rule):
         self.variance = float(((pool - self.mean) ** 2 * share).sum() / share.sum())
         self._owed = [(sum(entry), len(entry)) for entry in owed]
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether its range is narrower than a usual word."""
+        return self.size.max - self.size.min < self.mean
+
     def so_far(self, batch: Lines) -> Ints:
         return count_rows(self.values[batch.words])
 

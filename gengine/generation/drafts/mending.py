@@ -4,19 +4,14 @@ import re
 from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
 from math import exp
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from gengine.generation.brief import Brief, Printer
 from gengine.generation.constraints import Checker, Rules
 from gengine.generation.spec.keys import MAX_WORDS
 from gengine.generation.weakness import WEAK_BELOW
 from gengine.lm.english.printed import core
-from gengine.lm.neural import load_causal_model
 from gengine.search import Battery, beam_search
-
-if TYPE_CHECKING:
-    from gengine.generation.drafts.draft import Draft
-    from gengine.generation.drafts.rewording import Rewording
 
 _BEAM = 24
 # How many of the cheapest repairs a neural model reads.
@@ -98,10 +93,11 @@ class Mender:
         # These load the parser, which a valid draft does not need.
         from gengine.generation.drafts.draft import Draft
         from gengine.generation.drafts.edits import edits_of
+        from gengine.generation.drafts.rewording import Rewording
         from gengine.generation.drafts.space import DEAREST_REPAIR, EditCost, EditsNeeded, RepairSpace
 
         draft = Draft.of(self._brief, text)
-        model = self._rewording(draft)
+        model = Rewording(draft, name) if (name := self._brief.spec.neural) else None
         edits = edits_of(draft, model.edits() if model else ())
         space = RepairSpace(draft, edits, self._checker, _JUDGED if model else 1)
         battery = Battery({"edits": EditCost()}, _WEIGHTS).guided({"needed": EditsNeeded()})
@@ -113,15 +109,6 @@ class Mender:
         texts = [space.text_of(found, row) for row in range(min(len(found), _JUDGED))]
         costs = model.judged(texts, found.cost[:_JUDGED], found.made[:_JUDGED].sum(axis=1))
         return (texts[costs.argmin()], float(costs.min())) if costs.min() <= DEAREST_REPAIR else None
-
-    def _rewording(self, draft: "Draft") -> "Rewording | None":
-        if not (name := self._brief.spec.neural):
-            return None
-        # Loading the model says what to install, and an import would not.
-        load_causal_model(name)
-        from gengine.generation.drafts.rewording import Rewording
-
-        return Rewording(draft, name)
 
     def _as_printed(self, text: str) -> str:
         """A draft keeps its own case and closing mark, unless the spec sets them."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,11 +11,13 @@ from gengine.generation.drafts.edits import open_words
 from gengine.lm.english.grammar import TAG
 from gengine.lm.english.meanings import HUMAN, charges, sorts
 from gengine.lm.neural import load_causal_model
-from gengine.lm.neural.model import CausalModel
 from gengine.lm.neural.tree import TokenTree
 from gengine.lm.pack.meanings import meanings_of
 from gengine.lm.pack.pack import Pack
 from gengine.runtime.arrays import Floats, Ints, top
+
+if TYPE_CHECKING:
+    from gengine.lm.neural.model import CausalModel
 
 _REQUEST = "Reword each line slightly, and keep its meaning exactly."
 _SHOWN = """Line: We fix old bikes quickly.
@@ -69,7 +72,7 @@ class Rewording:
 
 
 @lru_cache(maxsize=4)
-def _whole_words(model: CausalModel, pack: Pack) -> tuple[Ints, Ints]:
+def _whole_words(model: "CausalModel", pack: Pack) -> tuple[Ints, Ints]:
     """The words that are one token, which one pass over the draft can judge, and those tokens."""
     words = np.flatnonzero(pack.proposable & pack.content[pack.lexeme])
     pieces = model.pieces([f" {pack.text[word]}" for word in words.tolist()])

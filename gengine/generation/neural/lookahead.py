@@ -9,7 +9,6 @@ from gengine.generation.constraints import Rules
 from gengine.generation.neural.trie import WordTrie
 from gengine.lm.english.grammar import TAG
 from gengine.lm.hypotheses.lines import Lines
-from gengine.lm.pack.tables import GAP
 from gengine.runtime.arrays import Bools, Floats, Ints, count_rows, mix
 
 NO_WORD = 0
@@ -43,7 +42,7 @@ class Lookahead:
         self.class_of = classes + 1
         """For each entry of the trie."""
         self._samples = np.pad(trie.words[samples], ((1, 0), (0, 0)))
-        self._is_exact = sum(total.size.max - total.size.min < total.mean for total in rules.totals)
+        self._exact_totals = sum(total.is_exact for total in rules.totals)
 
     def odds(self, lines: Lines, classes: Ints | None = None) -> Floats:
         """Natural log odds of finishing, for each line and class of next word; -inf if it cannot be done."""
@@ -76,11 +75,11 @@ class Lookahead:
 
     def _ease(self, whole: Lines, written: Ints) -> Floats:
         rules, is_over = self._rules, written == whole.length
-        demands = np.bitwise_count(whole.owed) + self._is_exact * ~is_over
+        demands = np.bitwise_count(whole.owed) + self._exact_totals * ~is_over
         for rule in rules.at_position:
             position = rule.position or 0
             demands = demands + (written < (position if position > 0 else whole.length + position + 1))
-        is_tight = (whole.owed > 0) & (rules.room.needed(whole.owed) == count_rows(whole.words == GAP))
+        is_tight = (whole.owed > 0) & (rules.room.needed(whole.owed) == whole.gaps)
         ease = np.log(10) * sum(total.odds_of_reaching(whole) for total in rules.totals)
         is_loose = self._is_loose[whole.word_at(-1)]
         return ease - _A_DEMAND * demands - _NO_ROOM_TO_JOIN * is_tight - _A_LOOSE_END * is_loose

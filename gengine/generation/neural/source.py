@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,14 +13,12 @@ from gengine.generation.constraints import Rules
 from gengine.generation.constraints.base import Rule
 from gengine.generation.neural.guides import guides_for
 from gengine.generation.neural.hypotheses import TokenLines
+from gengine.generation.neural.space import TokenSpace
 from gengine.generation.protocols import Round
 from gengine.generation.spec.model import DEFAULT_BEAM
 from gengine.lm.hypotheses.lines import Lines
 from gengine.runtime.arrays import Bools, count_rows, mix
 from gengine.search import Solutions, beam_search
-
-if TYPE_CHECKING:
-    from gengine.generation.neural.space import TokenSpace
 
 # The tokens that a search may have the model read, at the default beam. The first is small, so that lines come soon.
 _FIRST_EFFORT, _EFFORT, _EFFORT_IN_A_POEM = 180, 650, 350
@@ -77,7 +75,8 @@ class NeuralSource:
         first = _EFFORT_IN_A_POEM if self._rules.surroundings.is_in_a_poem else first
         effort = (_EFFORT if self._space else first) * brief.spec.beam / DEFAULT_BEAM
         lines = max(round(effort / self._tokens_a_line), _FEWEST_LINES)
-        space, constraints = self._the_space(), [*map(_OnceOver, self._rules.all), _NoLoop(brief)]
+        space = self._space = self._space or TokenSpace(brief, self._rules, self._printer, self._blanks)
+        constraints = [*map(_OnceOver, self._rules.all), _NoLoop(brief)]
         space.effort = allowance = _OVERRUN * lines * self._tokens_a_line
         guides = guides_for(brief, battery, this_round.reuse_penalty, self._used)
         found = beam_search(space, guides, constraints, width=_OF_A_GROUP, quota=lines)
@@ -86,12 +85,3 @@ class NeuralSource:
         self._used.update(found.batch.opening.tolist())
         rows = this_round.finalists(found.batch, found.scores, _OF_A_FAMILY) if len(found) else np.arange(0)
         return replace(Solutions.whole(found.batch.take(rows), battery), removed=found.removed)
-
-    def _the_space(self) -> "TokenSpace":
-        if self._space is None:
-            # Loading the model says what to install, and importing the space would not.
-            self._brief.goals.answers.clear()
-            from gengine.generation.neural.space import TokenSpace
-
-            self._space = TokenSpace(self._brief, self._rules, self._printer, self._blanks)
-        return self._space

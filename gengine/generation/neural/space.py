@@ -11,7 +11,7 @@ from gengine.generation.constraints import Rules
 from gengine.generation.neural.hypotheses import TokenLines
 from gengine.generation.neural.lookahead import NO_WORD, Lookahead
 from gengine.generation.neural.trie import WordTrie
-from gengine.lm.english.grammar import ENDS_SENTENCE, MARKS, QUESTION
+from gengine.lm.english.grammar import COMMA, ENDS_SENTENCE, MARKS, NO_MARK, QUESTION
 from gengine.lm.hypotheses.lines import Lines
 from gengine.lm.neural.tree import LONGEST_ANSWER, ROOT
 from gengine.runtime.arrays import Array, Bools, Floats, Ints, count_rows, mix, top
@@ -41,7 +41,7 @@ class TokenSpace:
         if printer.ending:
             self._may_close &= (np.arange(len(MARKS)) == QUESTION) == ("?" in printer.ending)
         elif rules.surroundings.runs_on:
-            self._may_close[[0, MARKS.index(",")]] = True
+            self._may_close[[NO_MARK, COMMA]] = True
 
     def start(self) -> TokenLines:
         self._step, zero = 0, np.zeros(1, dtype=int)
@@ -90,11 +90,8 @@ class TokenSpace:
             opening=opening,
             node=self._answers.children(lines.node, tokens),
             recent=np.column_stack([lines.recent[:, 1:], tokens]),
-            log_probability=lines.log_probability + self._log_probability(lines.node, tokens),
+            log_probability=lines.log_probability + self._answers.following(lines.node, tokens),
         )
-
-    def _log_probability(self, nodes: Ints, tokens: Ints | int) -> Floats:
-        return self._answers.following(nodes, np.asarray(tokens))
 
     def _with_whole_words(self, lines: TokenLines, odds: Floats) -> tuple[Ints, TokenLines]:
         """The rows whose tokens spell an entry that may stand there, and those lines with it."""
@@ -128,7 +125,7 @@ class TokenSpace:
             mass = np.add.reduceat(share, starts - start)
             with np.errstate(divide="ignore"):
                 prospect = np.log(np.add.reduceat(chances, starts - start) / mass)
-            promise = self._log_probability(lines.node[row : row + 1], tokens) + prospect
+            promise = self._answers.following(lines.node[row : row + 1], tokens) + prospect
             best = top(promise, _FIRST_BREADTH if self._step == 1 else _BREADTH)
             columns = (tokens, starts, ends, prospect, np.log(mass / share.sum()))
             found.append(np.array([np.full(len(best), row), *(column[best] for column in columns)]))

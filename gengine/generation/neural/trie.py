@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from gengine.generation.brief import Brief
 from gengine.generation.brief.printing import capitalized
 from gengine.generation.constraints import Rules
-from gengine.lm.neural.model import CausalModel
 from gengine.lm.pack.pack import Pack
 from gengine.runtime.arrays import Array, Floats, Ints, expand_runs, run_starts
+
+if TYPE_CHECKING:
+    from gengine.lm.neural.model import CausalModel
 
 NO_TOKEN = -1
 # The model has been shown the brief's own words, so they count as common ones.
@@ -43,7 +45,7 @@ class WordTrie:
     """The two ranges."""
 
     @classmethod
-    def of(cls, brief: Brief, rules: Rules, model: CausalModel) -> "WordTrie":
+    def of(cls, brief: Brief, rules: Rules, model: "CausalModel") -> "WordTrie":
         lexicon, phrases = brief.lexicon, list(dict.fromkeys(_typed_phrases(brief, rules)))
         known, known_tokens = _spelled(model, lexicon.pack)
         spelling = lexicon.trait("spelling")
@@ -76,23 +78,20 @@ def _typed_phrases(brief: Brief, rules: Rules) -> Iterator[tuple[int, ...]]:
         for *leading, last in entry.options:
             by_sound = {lexicon.typed[word - lexicon.first_typed].variant: word for word in reversed(last)}
             yield from ((*(readings[0] for readings in leading), word) for word in by_sound.values())
-    for ways in brief.pronunciations.values():
-        if (
-            not lexicon.pack.proposable[lexicon.pack.find(lexicon.text(ways[0]))].any()
-            and rules.screen.may_bring_in[ways[0]]
-        ):
+    for text, ways in brief.pronunciations.items():
+        if not lexicon.pack.proposes(text) and rules.screen.may_bring_in[ways[0]]:
             yield (ways[0],)
 
 
 @lru_cache(maxsize=4)
-def _spelled(model: CausalModel, pack: Pack) -> tuple[Ints, list[Array]]:
+def _spelled(model: "CausalModel", pack: Pack) -> tuple[Ints, list[Array]]:
     """The commonest word of each spelling, and its tokens."""
     order = np.flatnonzero(pack.proposable)[np.argsort(pack.count[pack.proposable], kind="stable")]
     by_text = {pack.text[word]: word for word in order.tolist()}
     return np.array(list(by_text.values())), _tokens_of(model, list(by_text))
 
 
-def _tokens_of(model: CausalModel, texts: list[str]) -> list[Array]:
+def _tokens_of(model: "CausalModel", texts: list[str]) -> list[Array]:
     return [_table(model.pieces([f" {form(text)}" for text in texts]), NO_TOKEN) for form in (str, capitalized)]
 
 

@@ -48,7 +48,7 @@ def shortlist(
         words_off = total.size.miss(size) / (total.mean + 1)
         worth -= np.maximum(words_off - 0.5 - len(brief.offered) / 2 - brief.most_required_words / 2, 0)
 
-    is_exact = any(total.size.max - total.size.min < total.mean for total in rules.totals)
+    is_exact = any(total.is_exact for total in rules.totals)
     strict = is_exact or rules.at_position or rules.anywhere or brief.spec.sounds or len(brief.requirements) > 2
     best = top(worth, max(_PATTERNS_IF_STRICT if strict else _PATTERNS, _PATTERNS_PER_LINE * brief.spec.count))
     own = Skeletons.of(patterns.take(best), best)
